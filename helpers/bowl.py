@@ -1,0 +1,73 @@
+"""The loss as a bowl over the parameters, in a form whose cost is free of n."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .inputs import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """A few stand-in rows (A, b) that give every β the loss that the real rows give it.
+
+        J(β) = floor + Σ (b − Aβ)²
+
+    β has the intercept first. The sum is also the mean squared gap between β's predictions
+    and the best fit's. `reduction.bowl_of(X, y)` makes a Bowl.
+    """
+
+    A: Array  # (number of independent columns, d + 1)
+    b: Array
+    floor: float  # the lowest loss that any β reaches
+    solver: Array  # solver @ b is a best β
+    dependent: dict[int, list[int]]  # a position in β: the earlier ones that its column repeats
+
+    def loss(self, beta: Array) -> Array:
+        """J for one β of shape (d + 1,), or for a whole path or grid of shape (..., d + 1)."""
+        return self.floor + np.sum((self.b - beta @ self.A.T) ** 2, axis=-1)
+
+    def gradient(self, beta: Array) -> Array:
+        return -2 * (self.b - beta @ self.A.T) @ self.A
+
+    @cached_property
+    def best(self) -> Array:
+        """A β with the lowest loss. A dependent column gets coefficient 0."""
+        return self.solver @ self.b
+
+    @cached_property
+    def hessian(self) -> Array:
+        return 2 * self.A.T @ self.A
+
+    @cached_property
+    def steepest(self) -> float:
+        """The largest curvature in any direction: the Hessian's largest eigenvalue."""
+        return float(np.linalg.eigvalsh(self.hessian)[-1])
+
+    @cached_property
+    def gentlest(self) -> float:
+        """The smallest curvature. The inverse keeps digits that the Hessian would round away."""
+        return 0.0 if self.dependent else 2 * float(1 / np.linalg.norm(self.solver, 2)) ** 2
+
+    @property
+    def stability_limit(self) -> float:
+        return 2 / self.steepest
+
+    @property
+    def condition_number(self) -> float:
+        return self.steepest / self.gentlest if self.gentlest else np.inf
+
+    @property
+    def mean_square_y(self) -> float:
+        return self.floor + float(self.b @ self.b)
+
+    @property
+    def variance_y(self) -> float:
+        """The loss of always guessing the mean of y, which the first stand-in row holds."""
+        return self.floor + float(self.b[1:] @ self.b[1:])
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Predictions this near the best fit's, in mean square, count as converged."""
+        return max(1e-12 * self.variance_y, 1e-24 * self.mean_square_y)

@@ -1,0 +1,1 @@
+"""Looking after the notebooks themselves: opening, saving, copying and re-running them."""

@@ -1,0 +1,1 @@
+"""Matplotlib drawing for the lessons and the labs."""
