@@ -1,0 +1,81 @@
+"""What one cell says: a number however it is spelt, a word, or nothing."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+
+MISSING = {
+    "", "?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "***", "****", "na", "n/a", "n.a.",
+    "nan", "nat", "null", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!",
+    "#null!",
+}  # fmt: skip
+
+_CURRENCY = r"[A-Z]{0,2}\$|[£€¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|INR|Rs\.?"
+SYMBOL = re.compile(rf"{_CURRENCY}|%")
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<late_sign>-?)
+    (?P<digits>[.,]?\d(?:[\d.,'\ ]{{0,400}}\d)?\.?)(?P<exponent>[eE][-+]?\d+)?
+    \ ?(?P<after>{_CURRENCY}|%|(?:°|[^\W\d_]){{1,12}}(?:\ ft|/[^\W\d_]{{1,4}})?[23²³.]?)?
+    (?P<last_sign>-?)""",
+    re.VERBOSE,
+)
+_WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[,' ]\d{3})+)(?:\.\d*)?")
+_PLAIN_SIGNS = str.maketrans("−–－’．，％\xa0\u202f\u2009", "---'.,%   ")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_UNGROUP = str.maketrans("", "", ",' ")
+
+
+class Number(NamedTuple):
+    """A cell's value if the decimal mark is a point, and if it is a comma. NaN rules one out."""
+
+    point: float
+    comma: float
+    unit: str = ""
+
+
+def number(cell: Any) -> Number | None:
+    """The readings of a cell such as 12, "$1,200.50", "(3,5)" or "9.7%", or None."""
+    if not isinstance(cell, str):
+        real = isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+        return Number(float(cell), float(cell)) if real and math.isfinite(cell) else None
+    text = cell.strip() if cell.isascii() else cell.strip().translate(_PLAIN_SIGNS)
+    if text.endswith(")") and "(" in text[:3]:  # An accountant's minus sign.
+        text = "-" + text[:-1].replace("(", "", 1)
+    if not (match := _NUMBER.fullmatch(text)):
+        return None
+    sign, before, late_sign, digits, exponent, after, last_sign = match.groups("")
+    signs = sign + late_sign + last_sign
+    point, comma = (
+        float(signs + spelt.translate(_UNGROUP) + exponent)
+        if len(signs) < 2 and _WITH_POINT.fullmatch(spelt)
+        else math.nan
+        for spelt in (digits, digits.translate(_SWAP_MARKS))
+    )
+    if not (math.isfinite(point) or math.isfinite(comma)):
+        return None
+    if exponent and math.isfinite(point + comma):  # Nobody groups thousands in 1.234e5.
+        point, comma = (math.nan, comma) if "," in digits else (point, math.nan)
+    return Number(point, comma, before + after)
+
+
+def tidy_text(cell: object) -> str:
+    """Text with single spaces, none at the ends, and each accent joined to its letter."""
+    return " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", "").split())
+
+
+def key(name: object) -> str:
+    """The form in which two column names, or two labels, count as the same."""
+    return tidy_text(name).casefold()
+
+
+def kind(cell: Any) -> Literal["blank", "missing", "number", "word"]:
+    if pd.isna(cell) is True or not (text := key(cell)):
+        return "blank"
+    if text in MISSING:
+        return "missing"
+    return "number" if number(cell) else "word"

@@ -1,0 +1,201 @@
+"""Turn whole columns of cells into numbers or tidy text, without guessing at a decimal mark."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..inputs import Array
+from .phrases import counted, listed, quoted
+from .spelling import MISSING, SYMBOL, Number, kind, number, tidy_text
+
+_NOT_A_NUMBER = Number(np.nan, np.nan)
+
+
+@dataclass
+class Cells:
+    """A column as its distinct cells, so that each spelling is worked out only once."""
+
+    name: Any
+    codes: NDArray[np.intp]  # for each row, a position in `distinct`, or -1 for no value
+    distinct: NDArray[Any]
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Cells":
+        codes, distinct = pd.factorize(column)
+        return cls(column.name, codes, np.asarray(distinct, dtype=object))
+
+    def spread(self, values: Any, missing: Any = np.nan) -> NDArray[Any]:
+        """One value per row, from one per distinct cell."""
+        return np.append(values, [missing])[self.codes]
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        return np.bincount(self.codes + 1, minlength=len(self.distinct) + 1)[1:]
+
+    @property
+    def sample(self) -> NDArray[Any]:
+        return self.distinct[:: len(self.distinct) // 200 + 1]
+
+
+class Numbers:
+    """A column read as numbers: what each cell could be worth, and which cells are strays."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        read = [number(cell) or _NOT_A_NUMBER for cell in cells.distinct]
+        self.point = np.array([cell.point for cell in read], dtype=float)
+        self.comma = np.array([cell.comma for cell in read], dtype=float)
+        self.valid = np.isfinite(self.point) | np.isfinite(self.comma)
+
+        # 5 kg and 500 g are not on one scale. A bare 5 and $5 are.
+        units = np.array([cell.unit.casefold() for cell in read], dtype=object)
+        tally: Counter[str] = Counter()
+        for cell, count in zip(read, cells.counts * self.valid, strict=True):
+            tally[cell.unit] += count
+        symbols = [unit for unit in tally if SYMBOL.fullmatch(unit)]
+        self.unit = max(tally, key=tally.__getitem__, default="")
+        if not self.unit and len(symbols) == 1:
+            self.unit = symbols[0]
+        self.valid &= (units == self.unit.casefold()) | ((units == "") & (self.unit in symbols))
+
+        self.stray = ~self.valid
+        self.stray[self.stray] = [kind(c) in ("word", "number") for c in cells.distinct[self.stray]]
+        self.two_way = self.valid & (np.abs(self.point - self.comma) > 0)
+
+    @property
+    def convincing(self) -> bool:
+        """Whether these are numbers with a few slips, and not labels such as 1, 2 and 3+."""
+        numbers, strays = (self.cells.counts[rows].sum() for rows in (self.valid, self.stray))
+        few_slips = strays < numbers and strays <= max(2, 0.05 * numbers)
+        stock_phrases = self.stray.sum() <= 3 and self.valid.sum() > 10
+        return bool(few_slips or stock_phrases)
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that this column proves. One slip among many 1,200s proves nothing."""
+        counts = self.cells.counts * self.valid
+        enough = max(1, counts[self.two_way].sum() / 10)
+        others = {".": self.comma, ",": self.point}
+        marks = {mark for mark, other in others.items() if counts[np.isnan(other)].sum() >= enough}
+        if not marks and self.two_way.any() and self.unit in ("$", "£"):
+            return {"."}
+        return marks
+
+    def values(self, mark: str) -> Array:
+        first, second = (self.point, self.comma) if mark == "." else (self.comma, self.point)
+        values = np.where(np.isnan(first), second, first)
+        return self.cells.spread(np.where(self.valid, values, np.nan))
+
+
+def as_numbers(cells: Cells) -> Numbers | None:
+    """The column as numbers, unless it is text."""
+    if not any(map(number, cells.sample)):
+        return None
+    numbers = Numbers(cells)
+    return numbers if numbers.convincing else None
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
+
+
+def marks_shown(frame: pd.DataFrame) -> set[str]:
+    """The decimal marks that the numbers still spelt as text prove."""
+    return _marks([as_numbers(Cells.of(c)) for _, c in frame.items() if not holds_numbers(c)])
+
+
+def tidy(frame: pd.DataFrame, decimal: str | None = None, sep: str = ",") -> pd.DataFrame:
+    """A copy in which each column holds numbers, dates or text, and NaN where it has no value.
+
+    `attrs["column_notes"]` says what was done to each column, and `attrs["decimal"]` keeps the
+    decimal mark for reading new rows.
+    """
+    cells = {name: Cells.of(c) for name, c in frame.items() if c.dtype.kind not in "iufM"}
+    numbers = {name: as_numbers(column) for name, column in cells.items()}
+    shown = _marks(list(numbers.values())) | frame.attrs.get("marks", set())
+    notes = dict(frame.attrs.get("column_notes", {}))
+    columns: dict[Any, Any] = {}
+    for name, column in frame.items():
+        if spelt := numbers.get(name):
+            mark = decimal or _decimal_mark(spelt, shown, sep)
+            columns[name] = _plain(spelt.values(mark))
+            notes[name] = _notes(spelt, mark)
+        elif name in cells:
+            columns[name] = _text(cells[name])
+        else:
+            columns[name] = _plain(column) if holds_numbers(column) else column.array
+    result = pd.DataFrame(columns, copy=False)
+    result.attrs = {
+        "notes": frame.attrs.get("notes", []),
+        "column_notes": notes,
+        "decimal": decimal or ("," if shown == {","} else frame.attrs.get("decimal", ".")),
+    }
+    return result
+
+
+def _marks(columns: list[Numbers | None]) -> set[str]:
+    return {mark for column in columns if column for mark in column.marks}
+
+
+def _decimal_mark(column: Numbers, in_table: set[str], sep: str) -> str:
+    """How to read 1,234 or 1.234: by its column, else by the table, else by the separator."""
+    if not column.two_way.any():
+        return "."
+    marks = column.marks or in_table
+    if len(marks) == 1:
+        return min(marks)
+    at = column.two_way.argmax()
+    cell = column.cells.distinct[at]
+    # Only a comma between the fields says that a comma is unlikely to be the decimal mark.
+    if not marks and (sep == "," or (sep != ";" and "," not in cell)):
+        return "."
+    raise ValueError(
+        f"Column {quoted(column.cells.name)} has {quoted(cell)}, which could mean "
+        f'{column.point[at]:g} or {column.comma[at]:g}. Pass decimal="." for the first or '
+        'decimal="," for the second.'
+    )
+
+
+def _notes(column: Numbers, mark: str) -> list[str]:
+    name, cells, notes = quoted(column.cells.name), column.cells, []
+    if column.stray.any():
+        notes.append(
+            f"{name} holds numbers, apart from {counted(cells.counts[column.stray].sum(), 'cell')} "
+            f"read as missing: {listed(cells.distinct[column.stray], 3)}."
+        )
+    if column.unit and not SYMBOL.fullmatch(column.unit):
+        notes.append(f"{name} is read as numbers, in units of {quoted(column.unit)}.")
+    at = column.two_way.argmax()
+    if mark == "," and column.two_way.any() and "." in cells.distinct[at]:
+        notes.append(
+            f"The table uses decimal commas, so {quoted(cells.distinct[at])} in {name} is read "
+            f"as {column.comma[at]:g}."
+        )
+    return notes
+
+
+def _plain(column: Any) -> NDArray[Any]:
+    """Integers if every value is whole, however it was spelt. Else floats, none infinite."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+        return np.asarray(column)
+    values = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
+    if all(((part % 1 == 0) & (abs(part) < 2**53)).all() for part in _finite_parts(values)):
+        return values.astype(np.int64)
+    infinite = np.isinf(values)
+    return np.where(infinite, np.nan, values) if infinite.any() else values
+
+
+def _finite_parts(values: Array) -> Any:
+    """The first few values, which usually settle the matter, and then all of them."""
+    return (np.where(np.isfinite(part), part, 0.5) for part in (values[:50], values))
+
+
+def _text(cells: Cells) -> Any:
+    texts = [tidy_text(cell) for cell in cells.distinct]
+    kept = [np.nan if text.casefold() in MISSING else text for text in texts]
+    return pd.Series(kept, dtype=object).infer_objects().array.take(cells.codes, allow_fill=True)
