@@ -26,7 +26,10 @@ class Bowl:
 
     def loss(self, beta: Array) -> Array:
         """J for one β of shape (d + 1,), or for a whole path or grid of shape (..., d + 1)."""
-        return self.floor + np.sum((self.b - beta @ self.A.T) ** 2, axis=-1)
+        return self.floor + self.excess(beta)
+
+    def excess(self, beta: Array) -> Array:
+        return np.sum((self.b - beta @ self.A.T) ** 2, axis=-1)
 
     def gradient(self, beta: Array) -> Array:
         return -2 * (self.b - beta @ self.A.T) @ self.A

@@ -1,7 +1,9 @@
 """The record of one descent."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from numpy.typing import NDArray
 
 from .bowl import Bowl
 from .curvature import round_down
@@ -22,9 +24,11 @@ class Run:
     status: Status
     learning_rate: float
     bowl: Bowl
-    rows: int
+    X: NDArray[Any]  # (n, d): the data it ran on, not copied
+    y: Array
     optimizer: Optimizer | None
     batch_size: int | None  # None when every step used every row
+    seed: int
     schedule: Schedule | None
     held_out_losses: Array | None  # (epochs + 1,)
     step_path: Array | None  # (steps + 1, d + 1)
@@ -32,6 +36,11 @@ class Run:
     @property
     def epochs(self) -> int:
         return len(self.losses) - 1
+
+    @property
+    def excess(self) -> Array:
+        """How far the loss is above the lowest possible, at every epoch."""
+        return self.bowl.excess(self.path)
 
     @property
     def plain(self) -> bool:

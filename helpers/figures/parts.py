@@ -4,10 +4,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.contour import QuadContourSet
+from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import (
+    FuncFormatter,
+    LogFormatterSciNotation,
+    LogLocator,
+    MaxNLocator,
+    NullLocator,
+)
 from numpy.typing import ArrayLike
 
 from ..bowl import Bowl
@@ -23,7 +28,9 @@ def name_axes(ax: Axes, xlabel: str, ylabel: str) -> None:
 
 def readable_ticks(axis: Axis) -> None:
     """200,000 on the axis itself, not 0.2 with a 1e6 in the corner."""
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}".replace("-", "−")))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}".replace("-", "−")))
+    if isinstance(axis, XAxis):
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
 
 def padded(values: ArrayLike, share: float = 0.08) -> Span:
@@ -36,7 +43,7 @@ def padded(values: ArrayLike, share: float = 0.08) -> Span:
 def data_points(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Line2D:
     crowded = np.size(x) > 400
     base = {"color": DATA, "ms": 3 if crowded else 6, "alpha": 0.35 if crowded else 1, "mew": 0}
-    return ax.plot(x, y, "o", **{**base, "zorder": 3, **look})[0]
+    return ax.plot(x, y, **{**base, "marker": "o", "ls": "", "zorder": 3, **look})[0]
 
 
 def fit_line(ax: Axes, x: ArrayLike, y_hat: ArrayLike, **look: Any) -> Line2D:
@@ -67,15 +74,64 @@ def optimum_star(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Line2D:
     return ax.plot(x, y, "*", **{**base, **look})[0]
 
 
-def loss_grid(bowl: Bowl, m_span: Span, c_span: Span, size: int = 160) -> tuple[Array, ...]:
-    """m, c and the loss over a rectangle, each of shape (size, size)."""
-    m, c = np.meshgrid(np.linspace(*m_span, size), np.linspace(*c_span, size))
-    return m, c, bowl.loss(np.stack([c, m], axis=-1))
+def rings(bowl: Bowl, m_span: Span, c_span: Span) -> tuple[Array, Array]:
+    """m and c along the contours, which are ellipses. Each is 1.6 times as wide as the last."""
+    corners = np.array([(c, m) for c in c_span for m in m_span])
+    widest = np.sqrt(bowl.loss(corners).max() - bowl.floor)
+    angle = np.append(np.linspace(0, 2 * np.pi, 121), np.nan)
+    circle = np.column_stack([np.cos(angle), np.sin(angle)])
+    offsets = np.vstack([circle * widest / 1.6**k for k in np.arange(0.5, 10)])
+    c, m = (bowl.best + offsets @ bowl.solver.T).T
+    return m, c
 
 
-def loss_contours(ax: Axes, bowl: Bowl, m_span: Span, c_span: Span) -> QuadContourSet:
-    """The bowl from above, m across and c up. Each ring has 3 times the last one's excess loss."""
-    m, c, losses = loss_grid(bowl, m_span, c_span)
-    levels = np.unique(bowl.floor + (losses.max() - bowl.floor) * 3.0 ** np.arange(-8.5, 0))
+def loss_contours(ax: Axes, bowl: Bowl, m_span: Span, c_span: Span) -> Line2D:
+    """The bowl from above, m across and c up, with a star at the bottom."""
     ax.set(xlim=m_span, ylim=c_span, xlabel="slope m", ylabel="intercept c")
-    return ax.contour(m, c, losses, levels=levels, colors=CONTOUR, linewidths=1)
+    optimum_star(ax, bowl.best[1], bowl.best[0])
+    return ax.plot(*rings(bowl, m_span, c_span), color=CONTOUR, lw=1, zorder=1)[0]
+
+
+def square_window(bowl: Bowl, reach: float = 1.25) -> tuple[Span, Span]:
+    """Spans of m and c, equally wide and centred on the best line, that take in (0, 0)."""
+    c, m = bowl.best
+    half = reach * max(abs(m), abs(c)) or 1.0
+    return (m - half, m + half), (c - half, c + half)
+
+
+def arrow_outline(start: ArrayLike, end: ArrayLike, head: float) -> tuple[Array, Array]:
+    """Coordinates for one line that draws an arrow, on axes of equal scale."""
+    tail, tip = (complex(*np.asarray(point)) for point in (start, end))
+    back = min(head, 0.6 * abs(tip - tail)) * np.exp(1j * np.angle(tail - tip))
+    points = np.array([tail, tip, tip + back * np.exp(0.45j), tip, tip + back * np.exp(-0.45j)])
+    return points.real, points.imag
+
+
+def log_axis(ax: Axes, which: str = "y") -> None:
+    """A scale on which each equal distance multiplies by the same factor."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = getattr(ax, f"{which}axis")
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_locator(_LogTicks())
+    axis.set_major_formatter(_LogLabels())
+
+
+class _LogTicks(LogLocator):
+    """Powers of ten, with 2s and 5s between them when the axis spans few."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        self.set_params(subs=(1, 2, 5) if vmax < 60 * vmin else (1,))
+        return super().tick_values(vmin, vmax)
+
+
+class _LogLabels(LogFormatterSciNotation):
+    """0.01 and 1,000 where they are short enough, since beginners read those more easily."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        assert self.axis is not None
+        low, high = self.axis.get_view_interval()
+        return f"{x:,.10g}" if low > 1e-5 and high < 1e7 else super().__call__(x, pos)
+
+
+def lowest_loss_line(ax: Axes, floor: float) -> Line2D:
+    return ax.axhline(floor, color=OPTIMUM, ls="--", lw=1.5, label="lowest possible")

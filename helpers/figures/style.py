@@ -1,6 +1,7 @@
 """One look for the whole course. The colours are from Okabe and Ito's colour-blind-safe set."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
@@ -24,6 +25,7 @@ RIVALS: list[dict[str, Any]] = [
 
 SETTINGS: dict[Any, Any] = {
     "figure.facecolor": "white",  # Opaque, so that a figure also reads in a dark theme.
+    "figure.constrained_layout.wspace": 0.05,
     "font.size": 11,
     "figure.titlesize": 13,
     "figure.titleweight": "bold",
@@ -41,9 +43,11 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def course_style() -> AbstractContextManager[None]:
+@contextmanager
+def course_style() -> Iterator[None]:
     """Build and draw figures inside `with course_style():`. The learner's settings stay theirs."""
-    return matplotlib.style.context(["default", SETTINGS])
+    with matplotlib.style.context(["default", SETTINGS]):
+        yield
 
 
 def literal(text: object) -> str:

@@ -1,0 +1,46 @@
+"""Re-run notebooks and store their outputs: `python -m helpers.course.refresh [NOTEBOOK ...]`."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient import NotebookClient
+
+from .files import missing_libraries, notebooks
+from .outputs import keep_stills
+
+
+def execute(notebook: nbformat.NotebookNode) -> None:
+    """Run every cell in a new kernel. An error in any of them is raised."""
+    # An empty folder, so that no file lying beside the notebook gets into its outputs.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        client = NotebookClient(
+            notebook,
+            resources={"metadata": {"path": folder}},
+            record_timing=False,
+            coalesce_streams=True,
+            store_widget_state=False,
+        )
+        # Leave what `interact` draws among the cell's own outputs, where it serves as the still.
+        client.comm_open_handlers = {"jupyter.widget": lambda _: None}
+        client.execute()
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    keep_stills({"type": "notebook", "content": notebook})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Re-run notebooks and store their outputs.")
+    parser.add_argument("notebook", nargs="*", type=Path, help="by default, the whole course")
+    for path in parser.parse_args().notebook or notebooks():
+        if missing := missing_libraries(path):
+            print(f"{path.name}: left as it is, since it needs {', '.join(missing)}")
+            continue
+        notebook = nbformat.read(path, as_version=4)
+        execute(notebook)
+        nbformat.write(notebook, path)
+        print(f"{path.name}: refreshed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Plain descent, foreseen. Along each axis of the bowl, a step multiplies the distance by
+1 − rate · curvature, so the whole future of a run can be worked out without running it."""
+
+import numpy as np
+
+from ..bowl import Bowl
+from ..inputs import Array
+from ..run import Run
+
+NEVER = 10**15
+
+
+def modes(bowl: Bowl, beta: Array) -> tuple[Array, Array]:
+    """The curvature along each axis of the bowl, and the excess loss that β has along it."""
+    directions, sizes, _ = np.linalg.svd(bowl.A, full_matrices=False)
+    return 2 * sizes**2, (directions.T @ (bowl.A @ beta - bowl.b)) ** 2
+
+
+def epochs_needed(bowl: Bowl, beta: Array, rate: float) -> int:
+    """How many epochs plain descent takes to converge from β, or NEVER."""
+    curvatures, excess = modes(bowl, beta)
+    if excess.sum() <= bowl.tolerance:
+        return 0
+    if rate > bowl.stability_limit:
+        return NEVER
+    shrink = np.minimum((1 - rate * curvatures) ** 2, 1)
+    too_few, enough = 0, 1
+    while enough < NEVER and excess @ shrink**enough > bowl.tolerance:
+        too_few, enough = enough, min(enough * 4, NEVER)
+    while enough - too_few > 1:
+        middle = (too_few + enough) // 2
+        if excess @ shrink**middle > bowl.tolerance:
+            too_few = middle
+        else:
+            enough = middle
+    return enough
+
+
+def behaviour(run: Run) -> str:
+    """What a plain run is doing as it ends."""
+    if run.status != "max_epochs":
+        return {"diverged": "diverging", "stopped": "stopped early"}.get(run.status, run.status)
+    curvatures, excess = modes(run.bowl, run.path[-1])
+    if excess[1 - run.learning_rate * curvatures < -0.5].sum() > excess.sum() / 2:
+        return "zig-zagging"
+    to_go = epochs_needed(run.bowl, run.path[-1], run.learning_rate)
+    return "stopped early" if to_go <= max(2 * run.epochs, 50) else "crawling"

@@ -1,0 +1,121 @@
+"""What to try next. Nothing is advised until it has been worked out, or run, and seen to help."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..bowl import Bowl
+from ..curvature import round_down
+from ..descent import gradient_descent
+from ..optimizers import Adam
+from ..reduction import bowl_of
+from ..run import Run
+from ..scaling import standardise
+from ..schedules import exponential_decay
+from .modes import epochs_needed, modes
+
+PATIENCE = 100_000  # The default cap: more epochs than this is no remedy.
+
+
+@dataclass(frozen=True)
+class Remedy:
+    advice: str
+    settings: dict[str, Any] | None = None
+    standardise: bool = False
+
+
+def plain_remedy(run: Run) -> Remedy:
+    """A rate at which plain descent converges from zero, standardising only if it must."""
+    rate, epochs = _good_rate(run.bowl)
+    plain = "" if run.plain else " with plain full-batch descent"
+    cap = "with the default stopping rule and cap"
+    if epochs <= PATIENCE:
+        advice = f"Use learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}."
+        if epochs > 1000 and run.bowl.condition_number < np.inf:
+            _, sooner = _good_rate(bowl_of(standardise(run.X)[0], run.y))
+            if sooner * 10 < epochs:
+                advice += f" Standardising X first would cut that to {sooner:,}."
+        return Remedy(advice, {"learning_rate": rate})
+
+    constant = [j - 1 for j, sources in run.bowl.dependent.items() if sources in ([], [0])]
+    if constant:
+        listed = ", ".join(map(str, constant))
+        return Remedy(f"Remove the constant column(s) {listed}, then standardise X and run again.")
+    rate, epochs = _good_rate(bowl_of(standardise(run.X)[0], run.y))
+    if epochs <= PATIENCE:
+        return Remedy(
+            f"No rate is quick enough in these units. Standardise X, then use "
+            f"learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}.",
+            {"learning_rate": rate},
+            standardise=True,
+        )
+    return Remedy(
+        "Some columns of X nearly repeat each other, and no rate or scaling cures that. "
+        "Remove one of them, or use normal_equation."
+    )
+
+
+def tried_remedy(run: Run, kind: str) -> Remedy:
+    """The first change to a mini-batch or optimiser run that helps when run on the same data."""
+    excess = run.excess
+    goal = float(np.median(excess[-max(1, run.epochs // 4) :])) / 4
+    if kind in ("diverging", "nowhere near"):
+        goal = min(goal, excess[0] / 100)
+    kept = {
+        "learning_rate": run.learning_rate,
+        "max_epochs": max(run.epochs, 20),
+        "start": run.path[0],
+        "optimizer": run.optimizer,
+        "batch_size": run.batch_size,
+        "seed": run.seed,
+        "schedule": run.schedule,
+    }
+    for words, changes in _candidates(run, kind, max(run.epochs, 20)):
+        settings: dict[str, Any] = kept | changes
+        trial = gradient_descent(run.X, run.y, **settings)
+        if trial.status == "converged" or (trial.status != "diverged" and trial.excess[-1] <= goal):
+            result = (
+                f"in a trial, {_epochs(trial.epochs)} brought the loss to {trial.losses[-1]:.5g}"
+            )
+            return Remedy(f"{words}: {result}.", settings)
+    return plain_remedy(run)
+
+
+def _candidates(run: Run, kind: str, epochs: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    def at(rate: float) -> tuple[str, dict[str, Any]]:
+        rate = round_down(rate, 2)
+        return f"Use learning_rate={rate:g}", {"learning_rate": rate}
+
+    limit = run.bowl.stability_limit
+    if kind in ("noise floor", "zig-zagging"):
+        keep = round(0.01 ** (1 / epochs), 6)
+        schedule = exponential_decay(keep)
+        yield f"Let the rate decay, with schedule=exponential_decay({keep})", {"schedule": schedule}
+        yield at(run.learning_rate / 5)
+    elif kind == "diverging":
+        yield from (at(min(run.learning_rate, limit) / by) for by in (4, 40))
+    elif kind != "stopped early" and isinstance(run.optimizer, Adam):
+        # Adam moves each parameter by about the rate per step, however far it has to go.
+        steps = epochs * -(-len(run.y) // (run.batch_size or len(run.y)))
+        yield at(5 * np.abs(run.bowl.best - run.path[0]).max() / steps)
+    elif kind != "stopped early":
+        yield from (at(limit / by) for by in (4, 40) if limit / by > run.learning_rate)
+    yield (
+        f"Run for longer, with max_epochs={4 * epochs} and no other rule",
+        {"max_epochs": 4 * epochs},
+    )
+
+
+def _good_rate(bowl: Bowl) -> tuple[float, int]:
+    start = np.zeros_like(bowl.best)
+    curvatures, _ = modes(bowl, start)
+    # This rate shrinks the steepest and gentlest directions equally. Stay clear of the edge.
+    rate = min(2 / (curvatures[0] + curvatures[-1]), 0.9 * bowl.stability_limit)
+    rate = round_down(rate * (1 + 1e-9), 2)
+    return rate, epochs_needed(bowl, start, rate)
+
+
+def _epochs(count: int) -> str:
+    return f"{count:,} epoch{'s' * (count != 1)}"

@@ -1,0 +1,258 @@
+"""The assignments, whose data and answers differ from student to student."""
+
+import hashlib
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from ...inputs import Array
+from ..task import ADDS_THE_STEP, HALF, SUM_FOR_MEAN, Mistake, Random, ValueTask
+
+
+def assignment_data(student: object) -> dict[str, Array]:
+    """This student's three tables. Letter case and spare spaces in the name make no difference."""
+    name = " ".join(unicodedata.normalize("NFKC", str(student)).casefold().split())
+    if not isinstance(student, str | int | np.integer) or not name:
+        raise ValueError(
+            'student must be your name in quotes, such as "Sam Lee", or a whole number.'
+        )
+    # Python's own hash differs from run to run; this one, and RandomState, never do.
+    random = Random(list(hashlib.sha256(name.encode()).digest()))
+    between = random.uniform
+
+    hours = np.sort(random.choice(np.arange(1.0, 11), 6, replace=False))
+    marks = between(25, 40) + between(3, 5) * hours + between(-5, 5, 6)
+    distance = between(1, 12, 30).round(1)
+    fare = between(3, 5) + between(1.5, 2.5) * distance + between(-1, 1, 30)
+    flats = np.column_stack(
+        [random.randint(30, 130, 80), random.randint(0, 60, 80), between(0.5, 15, 80).round(1)]
+    )
+    effects = [between(8, 12), between(-4, -2), between(-25, -15)]
+    rent = between(700, 900) + flats @ effects + between(-60, 60, 80)
+    return {
+        "hours": hours, "marks": marks.round(), "distance": distance, "fare": fare.round(2),
+        "flats": flats, "rent": rent.round(),
+    }  # fmt: skip
+
+
+def _assignment(**details: Any) -> ValueTask:
+    return ValueTask(for_student=assignment_data, **details)
+
+
+def _exploded(got: Array, right: Array) -> bool:
+    return not np.abs(got).max() < 1e6 * np.abs(right).max()
+
+
+def _intercept_short(got: Array, right: Array) -> bool:
+    # Down the valley, the slope is too high by as much as makes up for the low intercept.
+    (m, c), (best_m, best_c) = got, right
+    return bool(0 < c < best_c and 5 < (best_c - c) / (m - best_m) < 11)
+
+
+EXPLODED = (
+    _exploded,
+    "Numbers this large, or NaN, are what a run that diverges leaves. The rate may be too large "
+    "for unscaled data: compare it with stability_limit.",
+)
+
+ONE_VARIABLE = """
+    m, c = 0.0, 0.0
+    for _ in range({epochs}):
+        residual = fare - (m * distance + c)
+        dm, dc = -2 * np.mean(distance * residual), -2 * np.mean(residual)
+        m, c = m - 0.005 * dm, c - 0.005 * dc
+    {answer} = m, c
+"""
+
+THREE_VARIABLES = """
+    mean, std = flats.mean(axis=0), flats.std(axis=0)
+    Z1 = np.column_stack([np.ones(len(rent)), (flats - mean) / std])
+    beta = np.zeros(4)
+    for _ in range({epochs}):
+        gradient = -2 / len(rent) * Z1.T @ (rent - Z1 @ beta)
+        beta = beta - 0.1 * gradient
+"""
+BETAS = ("β₀", "β₁", "β₂", "β₃")
+
+TASKS = [
+    _assignment(
+        name="assignment_1a",
+        answer="my_sums",
+        parts=("Σx", "Σy", "Σxy", "Σx²"),
+        tolerance=1e-9,
+        solution="my_sums = hours.sum(), marks.sum(), (hours * marks).sum(), (hours ** 2).sum()",
+        reasoning="For Σxy and Σx², multiply within each row first and add afterwards.",
+        hints=["Write out two more columns, xy and x², and add up all four."],
+        mistakes=[
+            Mistake(
+                "(hours ** 2).sum()",
+                "hours.sum() ** 2",
+                "Your last number is (Σx)². Square each x first, then add.",
+            ),
+            Mistake(
+                "(hours * marks).sum()",
+                "hours.sum() * marks.sum()",
+                "Your third number is Σx times Σy. Multiply each pair first, then add.",
+            ),
+        ],
+    ),
+    _assignment(
+        name="assignment_1b",
+        answer="my_line",
+        parts=("m", "c"),
+        solution="""
+            x, y, n = hours, marks, len(hours)
+            m = (n * (x * y).sum() - x.sum() * y.sum()) / (n * (x ** 2).sum() - x.sum() ** 2)
+            my_line = m, y.mean() - m * x.mean()
+        """,
+        reasoning="The four sums give m. The best line passes through the point of means, which "
+        "gives c.",
+        hints=[
+            "Lesson 2 has the formulas, and works three points by hand.",
+            "Keep all of m's digits when you use it to find c.",
+        ],
+        mistakes=[
+            Mistake("hours, marks,", "marks, hours,", "x and y have changed places: hours is x."),
+            Mistake(
+                "y.mean() - m",
+                "y.mean() + m",
+                "c has the wrong sign in it: subtract m times the mean of x.",
+            ),
+            Mistake(".mean()", ".sum()", "c uses sums where it needs means: divide by n."),
+        ],
+    ),
+    _assignment(
+        name="assignment_2a",
+        answer="my_early_line",
+        parts=("m", "c"),
+        solution=ONE_VARIABLE.format(epochs=3, answer="my_early_line"),
+        reasoning="This is lesson 4's loop. After three epochs the slope is close to its final "
+        "value, and the intercept has hardly begun.",
+        hints=[
+            "Lesson 3 has one step, and lesson 4 the loop.",
+            "Work out both slopes before you change m or c.",
+        ],
+        symptoms=[EXPLODED],
+        mistakes=[
+            Mistake("- 0.005", "+ 0.005", ADDS_THE_STEP),
+            Mistake("-2 *", "-1 *", HALF),
+            Mistake("np.mean", "np.sum", SUM_FOR_MEAN),
+            Mistake("range(3)", "range(2)", "That is the line after two epochs."),
+            Mistake("range(3)", "range(4)", "That is the line after four epochs."),
+            Mistake(
+                "c - 0.005 * dc",
+                "c + 0.01 * np.mean(fare - (m - 0.005 * dm) * distance - c)",
+                "m is updated before c's slope is worked out. Find both slopes first.",
+            ),
+        ],
+    ),
+    _assignment(
+        name="assignment_2b",
+        answer="my_final_line",
+        parts=("m", "c"),
+        solution=ONE_VARIABLE.format(epochs=10000, answer="my_final_line"),
+        reasoning="The loss looks flat within ten epochs, but the intercept needs thousands. "
+        "Doubling the epochs and seeing no change in c is a fair test.",
+        hints=["Watch c, not the loss.", "Try ten times as many epochs. Does c still move?"],
+        symptoms=[
+            EXPLODED,
+            (
+                _intercept_short,
+                "Your intercept is too low and your slope a little high, as they are when a run "
+                "stops early. Give it more epochs.",
+            ),
+        ],
+        mistakes=[
+            Mistake(
+                "c - 0.005 * dc",
+                "c",
+                "c is never updated, so the line is forced through the origin.",
+            )
+        ],
+    ),
+    _assignment(
+        name="assignment_3a",
+        answer="my_early_beta",
+        parts=BETAS,
+        solution=THREE_VARIABLES.format(epochs=5) + "    my_early_beta = beta",
+        reasoning="`axis=0` gives each column its own mean and standard deviation. The column of "
+        "ones is added after standardising, since it has no spread to divide by.",
+        hints=[
+            "Standardise with `flats.mean(axis=0)` and `flats.std(axis=0)`, then add the column "
+            "of ones.",
+            "Lesson 7 has the matrix gradient and the loop.",
+        ],
+        symptoms=[EXPLODED],
+        mistakes=[
+            Mistake("- 0.1", "+ 0.1", ADDS_THE_STEP),
+            Mistake("-2 /", "-1 /", HALF),
+            Mistake(" / len(rent)", "", SUM_FOR_MEAN),
+            Mistake(
+                "axis=0",
+                "",
+                "The whole table shares one mean and one standard deviation. Use axis=0 to give "
+                "each column its own.",
+            ),
+            Mistake(
+                "(flats - mean) / std",
+                "flats",
+                "The features are not standardised, and this rate is far too large for unscaled "
+                "data.",
+            ),
+        ],
+    ),
+    _assignment(
+        name="assignment_3b",
+        answer="my_beta",
+        parts=BETAS,
+        solution=THREE_VARIABLES.format(epochs=500)
+        + "    coef = beta[1:] / std\n    my_beta = [beta[0] - coef @ mean, *coef]",
+        reasoning="Each coefficient is divided by its own column's standard deviation, and the "
+        "intercept gives back what centring added to it.",
+        hints=[
+            "Run until β stops changing, then undo the scaling as lesson 6 did, once for each "
+            "column.",
+            "The intercept loses every converted coefficient times its column's mean.",
+        ],
+        symptoms=[EXPLODED],
+        mistakes=[
+            Mistake(
+                "[beta[0] - coef @ mean, *coef]",
+                "beta",
+                "The scaling is not undone: these numbers are per standard deviation.",
+            ),
+            Mistake(
+                " - coef @ mean",
+                "",
+                "The coefficients are converted, but the intercept is still the one for "
+                "standardised features.",
+            ),
+            Mistake(
+                "beta[1:] / std",
+                "beta[1:] * std",
+                "The coefficients are multiplied by the standard deviations. Divide by them.",
+            ),
+        ],
+    ),
+    _assignment(
+        name="assignment_3c",
+        answer="my_rent",
+        solution=THREE_VARIABLES.format(epochs=500)
+        + "    my_rent = beta[0] + (np.array([70, 10, 3]) - mean) / std @ beta[1:]",
+        reasoning="Either scale the new flat with the training means and standard deviations, as "
+        "here, or use the coefficients in original units on the raw numbers.",
+        hints=[
+            "Raw inputs go with the coefficients in original units. Standardised inputs go with "
+            "the β that descent found."
+        ],
+        symptoms=[EXPLODED],
+        mistakes=[
+            Mistake(
+                "(np.array([70, 10, 3]) - mean) / std",
+                "np.array([70, 10, 3])",
+                "The new flat is not scaled, but the β you used expects standardised inputs.",
+            ),
+        ],
+    ),
+]

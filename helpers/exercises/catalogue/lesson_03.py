@@ -1,0 +1,126 @@
+"""Steps by hand."""
+
+from dataclasses import replace
+
+from ..task import (
+    ADDS_THE_STEP,
+    HALF,
+    NO_RATE,
+    SUM_FOR_MEAN,
+    TWICE_BY_N,
+    FunctionTask,
+    Mistake,
+    ValueTask,
+    floats,
+    numbers,
+    points,
+    rate,
+)
+from .given import GIVEN
+from .lesson_02 import GRADIENTS
+
+STALE = Mistake(
+    "    new_c =",
+    "    dm, dc = gradients(x, y, new_m, c)\n    new_c =",
+    "m is updated before c's slope is worked out, so the two slopes come from different lines. "
+    "Find both first, then move both.",
+)
+
+STEP = FunctionTask(
+    name="step",
+    answer="my_step",
+    parts=("m", "c"),
+    given=GIVEN,
+    solution="""
+        def my_step(x, y, m, c, learning_rate):
+            dm, dc = gradients(x, y, m, c)
+            new_m = m - learning_rate * dm
+            new_c = c - learning_rate * dc
+            return new_m, new_c
+    """,
+    reasoning="One call gives both slopes at the same line. Each parameter then moves against its "
+    "own slope, by the learning rate times that slope.",
+    hints=[
+        "`gradients(x, y, m, c)` gives you `dm` and `dc`.",
+        "Apply w ← w − α·slope twice, once to m and once to c.",
+        "Return `m - learning_rate * dm` and its partner for c, with a comma between them.",
+    ],
+    examples=[(floats(1, 2, 3), floats(3, 7, 8), 2.0, -1.0, 0.1)],
+    draw=lambda random: (*points(random), numbers(random), numbers(random), rate(random)),
+    mistakes=[
+        STALE,
+        Mistake(
+            "    new_m = m -",
+            "    dm, _ = gradients(x, y, m, c - learning_rate * dc)\n    new_m = m -",
+            "c is updated before m's slope is worked out. Find both slopes first, then move both.",
+        ),
+        Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),
+        Mistake("learning_rate * ", "", NO_RATE),
+        Mistake("learning_rate * ", "learning_rate * 0.5 * ", HALF),
+        Mistake("learning_rate * ", "learning_rate * len(x) * ", SUM_FOR_MEAN),
+        Mistake("learning_rate * ", "learning_rate / len(x) * ", TWICE_BY_N),
+        Mistake(
+            "dm, dc = gradients(x, y, m, c)",
+            "dc, dm = gradients(x, y, m, c)",
+            "The slopes are crossed: m moves by dc, and c by dm.",
+        ),
+        Mistake(
+            "c - learning_rate * dc",
+            "c - learning_rate * dm",
+            "c moves by m's slope. It needs its own, dc.",
+        ),
+        Mistake(
+            "return new_m, new_c",
+            "return m, c",
+            "You return the old m and c, so nothing has moved.",
+        ),
+        Mistake("return new_m, new_c", "return new_m, c", "c is never updated."),
+    ],
+)
+
+TASKS: list[FunctionTask | ValueTask] = [
+    ValueTask(
+        name="next_w",
+        answer="my_w",
+        solution="my_w = 3 - 0.2 * 10",
+        reasoning="3 − 0.2·10 = 1. A positive slope means that the ground rises to the right, so "
+        "the step goes left.",
+        hints=[
+            "The rule is w ← w − α·slope.",
+            "The step has size 0.2 × 10. Is downhill to the left or the right?",
+        ],
+        mistakes=[
+            Mistake(
+                "3 - ", "3 + ", "That step goes uphill. A positive slope calls for a smaller w."
+            ),
+            Mistake("0.2 * ", "", NO_RATE),
+            Mistake("3 - ", "- ", "That is the change in w. Add it to where w started."),
+        ],
+    ),
+    STEP,
+    replace(
+        STEP,
+        name="together_bug",
+        answer="my_other_step",
+        solution=STEP.solution.replace("my_step", "my_other_step"),
+        reasoning="The bug asked for the slopes a second time, after m had moved, so c's slope "
+        "belonged to a different line. The gradient is the pair of slopes at one place.",
+        hints=[
+            "m comes out right and c does not. What is different by the time `dc` is found?",
+            "Call `gradients` once, before anything moves.",
+        ],
+        mistakes=[replace(mistake, planted=mistake is STALE) for mistake in STEP.mistakes],
+    ),
+    replace(
+        GRADIENTS,
+        name="uphill_bug",
+        reasoning="The bug wrote the residual as prediction minus actual but kept the −2, so both "
+        "slopes had the wrong sign and every step climbed. Either flip the residual "
+        "back or use +2.",
+        hints=[
+            "Compare the expected numbers with yours. What is the same, and what differs?",
+            "Which way round is the residual in this course?",
+        ],
+        mistakes=[replace(mistake, planted=k == 0) for k, mistake in enumerate(GRADIENTS.mistakes)],
+    ),
+]

@@ -1,0 +1,146 @@
+"""The learning rate."""
+
+from dataclasses import replace
+
+from ...datasets import worked_example
+from ...descent import gradient_descent
+from ...run import Run
+from ...stopping import loss_change_below
+from ..task import SUM_FOR_MEAN, FunctionTask, Mistake, ValueTask, floats, points
+from .lesson_02 import GRADIENTS
+
+
+def mystery_runs() -> dict[str, Run]:
+    """Four runs on the worked example, for the quiz."""
+    x, y = worked_example()
+    return {
+        "A": gradient_descent(x, y, 0.029, max_epochs=100),
+        "B": gradient_descent(x, y, 0.02),
+        "C": gradient_descent(x, y, 0.00005, max_epochs=100),
+        "D": gradient_descent(x, y, 0.01, stop=loss_change_below(50)),
+    }
+
+
+TASKS: list[FunctionTask | ValueTask] = [
+    ValueTask(
+        name="factor",
+        answer="my_factor",
+        solution="my_factor = 1 - 0.3 * 8",
+        reasoning="1 − 0.3·8 = −1.4. The minus sign puts each step on the other side, and a size "
+        "above 1 puts it further out, so this run diverges. The limit here is 2/8 = "
+        "0.25.",
+        hints=[
+            "The factor is 1 − α·curvature.",
+            "Keep the sign: it says which side of the bottom you land on.",
+        ],
+        mistakes=[
+            Mistake(
+                "1 - 0.3 * 8",
+                "0.3 * 8 - 1",
+                "The size is right. Does the step land on the same side of the bottom?",
+            ),
+            Mistake(
+                "1 - ",
+                "",
+                "That is the share of the distance that the step covers. The factor is what "
+                "remains.",
+            ),
+            Mistake(
+                "1 - 0.3 * 8",
+                "(1 - 0.3 * 8) ** 2",
+                "That is the factor for the excess loss. The distance is multiplied by its root, "
+                "with a sign.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="stability_limit",
+        answer="my_limit",
+        solution="""
+            def my_limit(x):
+                s = np.mean(x ** 2)
+                steepest = s + 1 + np.sqrt((s - 1) ** 2 + 4 * np.mean(x) ** 2)
+                return 2 / steepest
+        """,
+        reasoning="The steepest direction is the first to blow up, so it alone sets the limit. y "
+        "plays no part: it decides where the bowl is, not what shape it has.",
+        hints=[
+            "Compute s, the mean of the squares of x, and then the steepest curvature.",
+            "The mean of the squares is `np.mean(x ** 2)`. The square of the mean is `np.mean(x) "
+            "** 2`. You need both.",
+            "The limit is 2 divided by the steepest curvature.",
+        ],
+        examples=[(floats(0, 0, 3),), (floats(-2, 2),)],
+        draw=lambda random: points(random)[:1],
+        mistakes=[
+            Mistake(
+                "2 / steepest",
+                "1 / steepest",
+                "That rate lands on the bottom in one step. The edge is twice as far.",
+            ),
+            Mistake(
+                "2 / steepest", "steepest", "That is the curvature. The limit is 2 divided by it."
+            ),
+            Mistake(
+                "2 / steepest",
+                "4 / steepest",
+                "That is twice the limit. It is valid elsewhere, for a loss with ½ in front, but "
+                "not here.",
+            ),
+            Mistake(
+                "+ np.sqrt",
+                "- np.sqrt",
+                "That uses the gentlest curvature. The steepest one sets the limit.",
+            ),
+            Mistake(
+                "2 / steepest",
+                "2 / (2 * s)",
+                "That uses the curvature along m alone. The steepest direction mixes m and c.",
+            ),
+            Mistake(
+                "s = np.mean(x ** 2)",
+                "s = np.mean(x) ** 2",
+                "s should be the mean of the squares, not the square of the mean.",
+            ),
+            Mistake("np.mean", "np.sum", "You have sums where means belong."),
+        ],
+    ),
+    replace(
+        GRADIENTS,
+        name="exploding_bug",
+        reasoning="The bug added the terms up without dividing by n. With 20 points every step "
+        "was 20 times too long, which is the same as a learning rate 20 times larger.",
+        hints=[
+            "Divide your results by the expected ones. How does that compare with the number of "
+            "points?",
+            "The formula has 1/n in it. Does the code?",
+        ],
+        mistakes=[replace(m, planted=m.message == SUM_FOR_MEAN) for m in GRADIENTS.mistakes],
+    ),
+    ValueTask(
+        name="mystery_curves",
+        answer="my_verdicts",
+        parts=("A", "B", "C", "D"),
+        solution='my_verdicts = ["diverging", "converged", "crawling", "stopped early"]',
+        reasoning="A rises. B reaches the lowest possible loss and stays there. C has hardly "
+        "moved in 100 epochs. D was falling fast when it ended, after only two.",
+        hints=[
+            "Read the numbers on both axes before the shapes.",
+            "Two curves end above the dashed line while still falling. Which has had many epochs, "
+            "and which only a few?",
+        ],
+        mistakes=[
+            Mistake(
+                '"crawling", "stopped early"',
+                '"stopped early", "crawling"',
+                "Both end too high, so count their epochs: a crawling run has had plenty and made "
+                "little of them.",
+            ),
+            Mistake(
+                '"converged", "crawling"',
+                '"crawling", "converged"',
+                "A flat curve has converged only if it is flat at the lowest possible loss.",
+            ),
+        ],
+    ),
+]

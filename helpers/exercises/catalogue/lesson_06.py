@@ -1,0 +1,176 @@
+"""Feature scaling."""
+
+from ..task import FunctionTask, Mistake, ValueTask, floats, numbers, points
+
+TASKS: list[FunctionTask | ValueTask] = [
+    ValueTask(
+        name="axis_ratio",
+        answer="my_ratio",
+        solution="my_ratio = np.sqrt(50 / 2)",
+        reasoning="The condition number is 50/2 = 25. The loss grows with the square of the "
+        "distance, so a direction 25 times gentler reaches the same height √25 = 5 "
+        "times further out.",
+        hints=[
+            "First find the condition number.",
+            "The ratio of a ring's length to its width is the square root of that.",
+        ],
+        mistakes=[
+            Mistake(
+                "np.sqrt",
+                "",
+                "That is the condition number. The rings' shape goes with its square root.",
+            ),
+            Mistake("50 / 2", "2 / 50", "That is width over length. Turn it the other way up."),
+        ],
+    ),
+    FunctionTask(
+        name="standardise",
+        answer="my_standardise",
+        solution="""
+            def my_standardise(x):
+                centred = x - np.mean(x)
+                if np.std(x) == 0:
+                    return centred
+                return centred / np.std(x)
+        """,
+        reasoning="Subtracting the mean centres the values, and dividing by the standard "
+        "deviation scales them. A constant column is all zeros once centred, and "
+        "dividing would give 0/0.",
+        hints=[
+            "Subtract `np.mean(x)`, then divide by `np.std(x)`. Mind the brackets.",
+            "Before dividing, ask `if np.std(x) == 0:` and return zeros in that case.",
+        ],
+        examples=[(floats(1, 1, 5, 5),), (floats(3, 3, 3),)],
+        draw=lambda random: points(random)[:1],
+        mistakes=[
+            Mistake(
+                "np.std(x) == 0",
+                "False",
+                "A constant column has a standard deviation of 0, and dividing by it gives NaN. "
+                "Return zeros for that case.",
+            ),
+            Mistake(
+                "/ np.std(x)",
+                "/ np.var(x)",
+                "You divide by the variance. The standard deviation is its square root.",
+            ),
+            Mistake(
+                "/ np.std(x)",
+                "/ np.std(x, ddof=1)",
+                "Your standard deviation divides by n − 1. This course divides by n, as np.std "
+                "does by default.",
+            ),
+            Mistake("centred / np.std(x)", "centred", "The values are centred but never scaled."),
+            Mistake(
+                "centred / np.std(x)", "x / np.std(x)", "The values are scaled but never centred."
+            ),
+            Mistake(
+                "centred / np.std(x)",
+                "x - np.mean(x) / np.std(x)",
+                "Only the mean is divided. Put brackets round x - np.mean(x).",
+            ),
+            Mistake(
+                "centred / np.std(x)",
+                "(x - np.min(x)) / np.ptp(x)",
+                "That squeezes the values between 0 and 1, which is a different kind of scaling.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="unscale",
+        answer="my_unscale",
+        parts=("m", "c"),
+        solution="""
+            def my_unscale(m_z, c_z, mean, std):
+                m = m_z / std
+                c = c_z - m * mean
+                return m, c
+        """,
+        reasoning="m_z is the change in ŷ per standard deviation, so m_z / std is the change per "
+        "unit of x. c_z is the prediction at the mean of x, and going back from there "
+        "to x = 0 takes off m·mean.",
+        hints=[
+            "Put z = (x − mean)/std into ŷ = m_z·z + c_z and multiply out.",
+            "Whatever multiplies x is m. Everything else is c.",
+        ],
+        examples=[(6.0, 20.0, 5.0, 2.0)],
+        draw=lambda random: (*numbers(random, 3).tolist(), abs(numbers(random))),
+        mistakes=[
+            Mistake(
+                "return m, c",
+                "return m_z, c_z",
+                "The scaling is not undone: these are still the numbers for z.",
+            ),
+            Mistake(
+                "c_z - m * mean",
+                "c_z",
+                "The slope is converted, but the intercept is still the one for z. Centring moved "
+                "it.",
+            ),
+            Mistake(
+                "m_z / std",
+                "m_z * std",
+                "The slope is multiplied by std. Since z divides x by std, the slope must divide "
+                "too.",
+            ),
+            Mistake(
+                "- m * mean",
+                "- m_z * mean",
+                "The intercept uses the slope on z. It needs the converted slope, m.",
+            ),
+            Mistake(
+                "c_z - ",
+                "c_z + ",
+                "The intercept has the wrong sign in it: subtract m times the mean.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="new_input_bug",
+        answer="my_forecast",
+        solution="""
+            def my_forecast(x_new, x_train, m_z, c_z):
+                z_new = (x_new - np.mean(x_train)) / np.std(x_train)
+                return m_z * z_new + c_z
+        """,
+        reasoning="The model learned what z means from the training data. The bug measured the "
+        "new inputs against each other, so a house's price depended on which other "
+        "houses were asked about with it.",
+        hints=[
+            "One of the function's inputs is never used. Why was it passed in?",
+            "Whose mean and standard deviation did the model train with?",
+        ],
+        examples=[(floats(5, 7), floats(1, 1, 5, 5), 10.0, 100.0)],
+        draw=lambda random: (
+            points(random)[0],
+            points(random)[0],
+            numbers(random),
+            numbers(random),
+        ),
+        mistakes=[
+            Mistake(
+                "(x_train)",
+                "(x_new)",
+                "The new inputs are scaled by their own mean and spread.",
+                planted=True,
+            ),
+            Mistake(
+                "np.std(x_train)",
+                "np.std(x_new)",
+                "The mean is right now, but the standard deviation still comes from the new "
+                "inputs.",
+            ),
+            Mistake(
+                "np.mean(x_train)",
+                "np.mean(x_new)",
+                "The standard deviation is right now, but the mean still comes from the new "
+                "inputs.",
+            ),
+            Mistake(
+                "m_z * z_new",
+                "m_z * x_new",
+                "The new inputs are not scaled at all, and the model expects z.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,137 @@
+"""Your own data."""
+
+from ..task import FunctionTask, Mistake, ValueTask, floats, numbers, points
+
+TARGETS = [(floats(1, 5, 6), floats(2, 2, 6))]
+
+TASKS: list[FunctionTask | ValueTask] = [
+    FunctionTask(
+        name="rmse",
+        answer="my_rmse",
+        solution="""
+            def my_rmse(y, y_hat):
+                return np.sqrt(np.mean((y - y_hat) ** 2))
+        """,
+        reasoning="The root comes last. It turns squared units back into the units of y.",
+        hints=[
+            "Read the name backwards: error, squared, mean, root.",
+            "Put the whole MSE inside `np.sqrt( )`.",
+        ],
+        examples=TARGETS,
+        draw=points,
+        mistakes=[
+            Mistake("np.sqrt", "", "That is the MSE. Take its square root."),
+            Mistake(
+                "np.sqrt(np.mean(",
+                "np.mean(np.sqrt(",
+                "The root is taken before the mean, which gives the MAE. Take it last.",
+            ),
+            Mistake("np.mean", "np.sum", "You have a sum where a mean belongs."),
+            Mistake(
+                "((y - y_hat) ** 2)",
+                "(y - y_hat) ** 2",
+                "The square is outside the mean, so the residuals cancel first.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="r_squared",
+        answer="my_r_squared",
+        solution="""
+            def my_r_squared(y, y_hat):
+                model = np.mean((y - y_hat) ** 2)
+                baseline = np.mean((y - np.mean(y)) ** 2)
+                return 1 - model / baseline
+        """,
+        reasoning="The fraction is the share of the baseline's squared error that the model "
+        "leaves. One minus that is the share it removes.",
+        hints=[
+            "You need two MSEs: the model's, and that of predicting `np.mean(y)` for every row.",
+            "Divide the first by the second, and subtract the result from 1.",
+        ],
+        examples=TARGETS,
+        draw=points,
+        mistakes=[
+            Mistake("1 - ", "", "That is the share of the error left over. R² is 1 minus it."),
+            Mistake(
+                "model / baseline",
+                "baseline / model",
+                "The fraction is upside down: the model's error goes on top.",
+            ),
+            Mistake(
+                "model / baseline",
+                "np.sqrt(model / baseline)",
+                "You compare RMSEs. R² compares the squared errors.",
+            ),
+            Mistake(
+                "np.mean(y))",
+                "np.mean(y_hat))",
+                "The baseline guesses the mean of the predictions. It should guess the mean of y.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="leak_bug",
+        answer="my_scale_both",
+        parts=("z_train", "z_held_out"),
+        solution="""
+            def my_scale_both(x_train, x_held_out):
+                mean, std = np.mean(x_train), np.std(x_train)
+                return (x_train - mean) / std, (x_held_out - mean) / std
+        """,
+        reasoning="The bug took the mean and standard deviation from all the rows, so the "
+        "held-out rows helped to shape the training data. Whatever is learned, scaling "
+        "included, must come from the training rows alone.",
+        hints=[
+            "Change a held-out value in your head. Should `z_train` change?",
+            "Which rows may `mean` and `std` come from?",
+        ],
+        examples=[(floats(1, 1, 5, 5), floats(7, 11))],
+        draw=lambda random: (points(random)[0], numbers(random, 3)),
+        mistakes=[
+            Mistake(
+                "(x_train)",
+                "(np.append(x_train, x_held_out))",
+                "The scaling is learned from the held-out rows too.",
+                planted=True,
+            ),
+            Mistake(
+                "np.std(x_train)",
+                "np.std(np.append(x_train, x_held_out))",
+                "The standard deviation still includes the held-out rows.",
+            ),
+            Mistake(
+                "(x_held_out - mean) / std",
+                "(x_held_out - np.mean(x_held_out)) / np.std(x_held_out)",
+                "The held-out rows are scaled by their own mean and spread. Use the training "
+                "rows' for both.",
+            ),
+        ],
+    ),
+    ValueTask(
+        name="category_columns",
+        answer="my_columns",
+        solution="my_columns = 7 - 1",
+        reasoning="One day serves as the reference, and each of the other six gets a column. "
+        "Seven columns would add up to the column of ones, which leaves no unique "
+        "answer.",
+        hints=[
+            "How many columns did three species need?",
+            "Which day is it when all the other days' columns hold 0?",
+        ],
+        mistakes=[
+            Mistake(
+                " - 1",
+                "",
+                "With a column for every day, the columns add up to the intercept's column of "
+                "ones. Leave one out.",
+            ),
+            Mistake(
+                "7 - 1",
+                "1",
+                "One column numbered 1 to 7 would force the days into an order, with equal gaps "
+                "between them.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,151 @@
+"""Stochastic descent."""
+
+from ..task import ADDS_THE_STEP, FunctionTask, Mistake, ValueTask, design, floats, numbers, rate
+from .given import GIVEN
+
+X1, Y = floats([1, 1], [1, 2], [1, 3]), floats(3, 7, 8)
+
+TASKS: list[FunctionTask | ValueTask] = [
+    ValueTask(
+        name="count_steps",
+        answer="my_steps",
+        solution="my_steps = 5 * np.ceil(1000 / 64)",
+        reasoning="Fifteen full batches use 960 rows, and the last 40 make a short sixteenth. "
+        "Five epochs of 16 steps are 80 steps.",
+        hints=[
+            "How many batches does it take to use every row once?",
+            "The rows left over make one more batch.",
+        ],
+        mistakes=[
+            Mistake(
+                "np.ceil", "np.floor", "The short batch at the end of each epoch is a step too."
+            ),
+            Mistake(
+                "np.ceil", "", "Steps come in whole numbers: round the batches per epoch up first."
+            ),
+            Mistake("5 * ", "", "That is one epoch's steps. There are five epochs."),
+            Mistake(
+                " * np.ceil(1000 / 64)",
+                "",
+                "A step is not an epoch here: every batch makes a step.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="sgd_epoch",
+        answer="my_epoch",
+        given=GIVEN,
+        solution="""
+            def my_epoch(X1, y, beta, learning_rate, batch_size):
+                for start in range(0, len(y), batch_size):
+                    rows = slice(start, start + batch_size)
+                    beta = beta - learning_rate * matrix_gradient(X1[rows], y[rows], beta)
+                return beta
+        """,
+        reasoning="`slice(a, b)` is a name for `a:b`. A slice that runs past the end just stops "
+        "there, and `matrix_gradient` divides by the rows it is given, so the short "
+        "batch needs no special code.",
+        hints=[
+            "`range(0, len(y), batch_size)` gives the first row of each batch.",
+            "The batch is `X1[start:start + batch_size]`, with the same slice of `y`.",
+            "Step after every batch, with `beta = beta - …`, and return after the loop.",
+        ],
+        examples=[(X1, Y, floats(0, 0), 0.1, 2), (X1, Y, floats(0, 0), 0.1, 1)],
+        draw=lambda random: (*design(random), rate(random), random.randint(2, 6)),
+        mistakes=[
+            Mistake(
+                "range(0, len(y),",
+                "range(0, len(y) - batch_size + 1,",
+                "The short batch at the end is dropped, so its rows are never used.",
+            ),
+            Mistake(
+                "learning_rate * m",
+                "learning_rate * len(y[rows]) / batch_size * m",
+                "The short batch is divided by batch_size. Divide by the number of rows it really "
+                "has.",
+            ),
+            Mistake(
+                "learning_rate * m",
+                "learning_rate * len(y[rows]) / len(y) * m",
+                "Each batch is divided by the size of the whole table. Divide by the rows in the "
+                "batch.",
+            ),
+            Mistake(
+                "X1[rows], y[rows]", "X1, y", "Every step uses the whole table, not its batch."
+            ),
+            Mistake(
+                "range(0, len(y), batch_size)",
+                "[0]",
+                "Only the first batch is used. Is the `return` indented inside the loop?",
+            ),
+            Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),
+        ],
+    ),
+    FunctionTask(
+        name="leftover_bug",
+        answer="my_row_by_row",
+        given=GIVEN,
+        solution="""
+            def my_row_by_row(X1, y, beta, learning_rate):
+                for i in range(len(y)):
+                    gradient = matrix_gradient(X1[i:i + 1], y[i:i + 1], beta)
+                    beta = beta - learning_rate * gradient
+                return beta
+        """,
+        reasoning="The bug added each new gradient to the old ones and never cleared them, so "
+        "every step repeated all the earlier steps. PyTorch adds gradients up in just "
+        "this way unless you call `zero_grad()`.",
+        hints=[
+            "The first step is right. What does `gradient` hold during the second?",
+            "Each step should use its own row's gradient and nothing else.",
+        ],
+        examples=[(X1[:2], Y[:2], floats(0, 0), 0.1)],
+        draw=lambda random: (*design(random), rate(random)),
+        mistakes=[
+            Mistake(
+                "    for i in range(len(y)):\n        gradient = ",
+                "    gradient = 0\n    for i in range(len(y)):\n        gradient = gradient + ",
+                "The gradient is never cleared.",
+                planted=True,
+            ),
+            Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),
+        ],
+    ),
+    FunctionTask(
+        name="decay_bug",
+        answer="my_rates",
+        solution="""
+            def my_rates(first_rate, decay, epochs, steps_per_epoch):
+                rates = []
+                for epoch in range(epochs):
+                    for step in range(steps_per_epoch):
+                        rates.append(first_rate / (1 + decay * epoch))
+                return rates
+        """,
+        reasoning="The bug counted with `step`, which goes back to zero in every epoch, so the "
+        "rate kept jumping back up and the noise never died down. The decay has to "
+        "follow a count that only grows.",
+        hints=[
+            "Look at where the rate goes back up. What has just happened?",
+            "Which of the two loop variables never starts again?",
+        ],
+        examples=[(1.0, 1.0, 2, 3)],
+        draw=lambda random: (rate(random), abs(numbers(random)), 3, random.randint(2, 5)),
+        mistakes=[
+            Mistake(
+                "decay * epoch", "decay * step", "The decay restarts in every epoch.", planted=True
+            ),
+            Mistake(
+                "decay * epoch",
+                "decay * len(rates)",
+                "That decays at every step, which is a fair schedule, but this one changes once "
+                "per epoch.",
+            ),
+            Mistake(
+                "decay * epoch",
+                "decay * (epoch + 1)",
+                "The first epoch should have the full rate, since no epochs are done yet.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,151 @@
+"""Momentum and Adam."""
+
+from ..task import ADDS_THE_STEP, FunctionTask, Mistake, ValueTask, floats, numbers, rate
+
+TASKS: list[FunctionTask | ValueTask] = [
+    ValueTask(
+        name="top_speed",
+        answer="my_velocity",
+        solution="my_velocity = 2 / (1 - 0.8)",
+        reasoning="The velocity stops changing when v = 0.8·v + 2, so 0.2·v = 2 and v = 10: five "
+        "times the gradient.",
+        hints=["Once it has settled, the new velocity equals the old one.", "Solve v = 0.8·v + 2."],
+        mistakes=[
+            Mistake(
+                " / (1 - 0.8)", "", "That is the velocity after the first step. It goes on growing."
+            ),
+            Mistake(
+                "2 / (1 - 0.8)",
+                "0.8 * 2 + 2",
+                "That is the velocity after the second step. It goes on growing.",
+            ),
+            Mistake(
+                "2 / ",
+                "1 / ",
+                "That is how many times larger than the gradient it gets. The gradient is 2.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="momentum_step",
+        answer="my_momentum_step",
+        parts=("beta", "velocity"),
+        solution="""
+            def my_momentum_step(beta, velocity, gradient, learning_rate, keep):
+                new_velocity = keep * velocity + gradient
+                return beta - learning_rate * new_velocity, new_velocity
+        """,
+        reasoning="The velocity is updated first, and the step uses the new one. It is returned "
+        "because the next step needs it.",
+        hints=[
+            "Update the velocity first: `keep` is μ.",
+            "Step along the new velocity where plain descent would step along the gradient.",
+        ],
+        examples=[(floats(1, 1), floats(2, 0), floats(4, -2), 0.1, 0.5)],
+        draw=lambda random: (*numbers(random, 3, 3), rate(random), 0.9),
+        mistakes=[
+            Mistake(
+                "* new_velocity",
+                "* velocity",
+                "The step uses the old velocity. Update the velocity first.",
+            ),
+            Mistake(
+                "* new_velocity",
+                "* gradient",
+                "The step uses the gradient, so the velocity has no effect.",
+            ),
+            Mistake(
+                "+ gradient",
+                "+ (1 - keep) * gradient",
+                "That averages the gradients. It is valid elsewhere, but here, as in PyTorch, the "
+                "whole gradient is added.",
+            ),
+            Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),
+        ],
+    ),
+    ValueTask(
+        name="adam_first_step",
+        answer="my_distance",
+        solution="my_distance = 0.001 * 5000 / np.sqrt(5000 ** 2)",
+        reasoning="After the correction the mean is the gradient and the size is its absolute "
+        "value, so they cancel and the parameter moves by α = 0.001, whatever the "
+        "gradient was.",
+        hints=[
+            "On the first step the corrected mean is the gradient itself. What is the corrected "
+            "size?",
+            "Divide 5000 by the square root of 5000².",
+        ],
+        mistakes=[
+            Mistake(
+                " / np.sqrt(5000 ** 2)",
+                "",
+                "That is plain descent's step. Adam also divides by the gradient's size.",
+            ),
+            Mistake(
+                "5000 / np.sqrt(",
+                "0.1 * 5000 / np.sqrt(0.001 * ",
+                "That leaves out the bias correction.",
+            ),
+            Mistake(
+                "0.001",
+                "-0.001",
+                "That is the change, with its sign. The question asks how far it moves.",
+            ),
+        ],
+    ),
+    FunctionTask(
+        name="adam_bug",
+        answer="my_adam_step",
+        parts=("beta", "mean", "square"),
+        solution="""
+            def my_adam_step(beta, mean, square, gradient, learning_rate, t):
+                mean = 0.9 * mean + 0.1 * gradient
+                square = 0.999 * square + 0.001 * gradient ** 2
+                fair_mean, fair_square = mean / (1 - 0.9 ** t), square / (1 - 0.999 ** t)
+                beta = beta - learning_rate * fair_mean / (np.sqrt(fair_square) + 1e-8)
+                return beta, mean, square
+        """,
+        reasoning="The bug left out the bias correction, which made the first step about three "
+        "times too long. The corrected values are used for the step only: the averages "
+        "are carried forward as they were.",
+        hints=[
+            "One of the function's inputs is never used.",
+            "Both averages start at zero, so each needs dividing by 1 − (its decay rate)ᵗ for the "
+            "step.",
+        ],
+        examples=[(floats(0), floats(0), floats(0), floats(10), 0.1, 1)],
+        draw=lambda random: (
+            *numbers(random, 2, 2),
+            abs(numbers(random, 2)),
+            numbers(random, 2),
+            rate(random),
+            random.randint(2, 9),
+        ),
+        mistakes=[
+            Mistake(
+                "mean / (1 - 0.9 ** t), square / (1 - 0.999 ** t)",
+                "mean, square",
+                "There is no bias correction.",
+                planted=True,
+            ),
+            Mistake(
+                " / (1 - 0.999 ** t)",
+                "",
+                "The mean is corrected, but the average of the squares is not.",
+            ),
+            Mistake(
+                " / (1 - 0.9 ** t)",
+                "",
+                "The average of the squares is corrected, but the mean is not.",
+            ),
+            Mistake(
+                " ** t", "", "The correction never fades. Raise each decay rate to the power t."
+            ),
+            Mistake(
+                "return beta, mean, square",
+                "return beta, fair_mean, fair_square",
+                "You return the corrected averages, so the next step would correct them again.",
+            ),
+        ],
+    ),
+]

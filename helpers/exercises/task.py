@@ -1,0 +1,115 @@
+"""What an exercise is. The question and the starter code stand in the lesson's notebook."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+
+from ..inputs import Array
+
+Random = np.random.RandomState
+Arguments = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known way to go wrong, written as an edit to the solution: `right` becomes `wrong`.
+
+    It is named only when an answer behaves like the edited solution on every input tried.
+    """
+
+    right: str
+    wrong: str
+    message: str
+    planted: bool = False  # The bug that a bug hunt starts with.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    name: str
+    solution: str  # Code that defines the name in `answer`.
+    answer: str
+    reasoning: str
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake]
+    parts: Sequence[str] = ()  # The names of its results, when there are several.
+    given: Mapping[str, Any] = field(default_factory=dict)  # Names that the lesson has defined.
+
+    @property
+    def code(self) -> str:
+        return dedent(self.solution).strip()
+
+    def worked(self, *mistakes: Mistake, **given: Any) -> Any:
+        """The right answer, or the answer of someone who makes these mistakes."""
+        code = self.code
+        for mistake in mistakes:
+            if mistake.right not in code:
+                raise LookupError(f"{self.name} has no {mistake.right!r} to get wrong.")
+            code = code.replace(mistake.right, mistake.wrong)
+        names = {"np": np, **self.given, **given}
+        exec(code, names)
+        return names[self.answer]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionTask(Task):
+    """Write a function, or mend one."""
+
+    examples: Sequence[Arguments]  # Small enough to follow by hand.
+    draw: Callable[[Random], Arguments]  # Makes further inputs, which cannot be memorised.
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueTask(Task):
+    """Work out a number, or a few numbers or words."""
+
+    tolerance: float = 1e-3  # Relative.
+    for_student: Callable[[object], Mapping[str, Any]] | None = None  # An assignment's data.
+    # Faults that have no one wrong value: a test of (answer, right answer), and its message.
+    symptoms: Sequence[tuple[Callable[[Array, Array], bool], str]] = ()
+
+
+def floats(*values: Any) -> Array:
+    return np.array(values, dtype=float)
+
+
+def numbers(random: Random, *shape: int) -> Any:
+    """Values with two decimal places, none of them near zero. No shape gives one float."""
+    values = np.round(random.uniform(0.3, 4, shape) * random.choice([-1, 1, 1], shape), 2)
+    return values if shape else float(values)
+
+
+def points(random: Random) -> tuple[Array, Array]:
+    """x and y for a few points, with no two x alike."""
+    n = random.randint(4, 8)
+    return random.choice(np.arange(-6, 18), n, replace=False) / 4, 3 * numbers(random, n)
+
+
+def design(random: Random) -> tuple[Array, Array, Array]:
+    """X1 with its column of ones, y and β."""
+    n, d = random.randint(6, 9), random.randint(2, 4)
+    X1 = np.column_stack([np.ones(n), numbers(random, n, d)])
+    return X1, 3 * numbers(random, n), numbers(random, d + 1)
+
+
+def rate(random: Random) -> float:
+    return round(random.uniform(0.01, 0.04), 3)
+
+
+# Messages that several lessons share.
+UPHILL = (
+    "Your gradient points uphill: check the sign of the residual. With residual = y − ŷ the "
+    "formula begins with −2; with ŷ − y it begins with +2."
+)
+SUM_FOR_MEAN = "You have a sum where a mean belongs, so the result is n times too large."
+TWICE_BY_N = "You divide by n twice: np.mean has already done it once."
+HALF = (
+    "The 2 is missing. That is valid elsewhere, in books that put ½ in front of the loss, but "
+    "this course's loss has no ½, so its gradient carries 2/n."
+)
+ADDS_THE_STEP = (
+    "Your step goes uphill. Subtract learning rate × gradient, and check the gradient's own sign."
+)
+NO_RATE = "The learning rate is not used: multiply the gradient by it before subtracting."

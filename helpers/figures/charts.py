@@ -1,0 +1,98 @@
+"""Curves and bars."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import parts
+from .picture import Picture, drawing
+from .style import DATA, OPTIMUM, PATH, RIVALS, literal
+
+
+def curves(
+    series: Mapping[str, ArrayLike],
+    x: ArrayLike | None = None,
+    *,
+    title: str = "",
+    xlabel: str = "epoch",
+    ylabel: str = "",
+    log: str = "",
+    level: tuple[str, float] | None = None,
+    edge: tuple[str, float] | None = None,
+) -> Picture:
+    """One curve for each of {label: values}, against x or against 0, 1, 2, ….
+
+    `log` names the logarithmic axes: "x", "y" or "xy". `level` and `edge` are a labelled
+    horizontal and vertical line.
+    """
+    marks = [mark[0] for mark in (level, edge) if mark]
+    shows = f"{ylabel} against {xlabel}, showing: {'; '.join([*series, *marks])}."
+    with drawing(title, shows[0].upper() + shows[1:]) as (figure, picture):
+        ax = figure.subplots()
+        for (label, values), look in zip(series.items(), cycle(RIVALS)):
+            values = np.asarray(values, dtype=float)
+            across = np.arange(len(values)) if x is None else x
+            marker = "o" if len(values) <= 30 else ""
+            ax.plot(across, values, marker=marker, ms=4, label=literal(label), **look)
+        if level:
+            ax.axhline(level[1], color=OPTIMUM, ls="--", lw=1.5, label=literal(level[0]))
+        if edge:
+            ax.axvline(edge[1], color="black", ls=":", lw=1.5, label=literal(edge[0]))
+        if x is None:
+            ax.locator_params(axis="x", integer=True)
+        parts.readable_ticks(ax.yaxis)
+        for which in log:
+            parts.log_axis(ax, which)
+        scale = {which: " (log scale)" * (which in log) for which in "xy"}
+        parts.name_axes(ax, xlabel + scale["x"], ylabel + scale["y"])
+        if len(series) + len(marks) > 1:
+            ax.legend()
+    return picture
+
+
+def loss_curves(
+    losses: Mapping[str, ArrayLike],
+    *,
+    title: str = "",
+    lowest: float | None = None,
+    log: bool = True,
+) -> Picture:
+    """Loss against epoch for each of {label: losses}."""
+    level = None if lowest is None else ("lowest possible", lowest)
+    return curves(losses, title=title, ylabel="loss J", log="y" * log, level=level)
+
+
+def loss_panels(losses: Mapping[str, ArrayLike], lowest: float, *, title: str = "") -> Picture:
+    """Loss curves side by side, each on its own scale."""
+    spans = (
+        f"{label} goes from {values[0]:.3g} to {values[-1]:.3g} in {len(values) - 1} epochs"
+        for label, values in ((label, np.asarray(values)) for label, values in losses.items())
+    )
+    shows = f"Loss curves over a line at the lowest loss, {lowest:.3g}: {'; '.join(spans)}."
+    with drawing(title, shows, (9.6, 3.2)) as (figure, picture):
+        axes = figure.subplots(1, len(losses), squeeze=False)[0]
+        for ax, (label, values) in zip(axes, losses.items(), strict=True):
+            ax.plot(values, color=PATH, marker="o" if np.size(values) <= 30 else "", ms=4)
+            floor = parts.lowest_loss_line(ax, lowest)
+            parts.log_axis(ax)
+            ax.set(title=literal(label), xlabel="epoch")
+            ax.set_ylim(bottom=10 ** np.floor(np.log10(lowest)))
+        axes[0].set_ylabel("loss J (log scale)")
+        axes[0].legend(handles=[floor], loc="center right", fontsize=9)
+    return picture
+
+
+def bars(values: Mapping[str, float], *, title: str = "", xlabel: str = "") -> Picture:
+    shows = f"Bars of {xlabel}: {'; '.join(f'{k}, {v:,.0f}' for k, v in values.items())}."
+    with drawing(title, shows, (7, 1.3 + 0.45 * len(values))) as (figure, picture):
+        ax = figure.subplots()
+        drawn = ax.barh([literal(name) for name in values], list(values.values()), color=DATA)
+        ax.bar_label(drawn, fmt="{:,.0f}", padding=4)
+        ax.axvline(0, color="black", lw=1)
+        ax.invert_yaxis()
+        ax.margins(x=0.2)
+        parts.readable_ticks(ax.xaxis)
+        ax.set_xlabel(literal(xlabel))
+    return picture

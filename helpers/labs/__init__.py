@@ -1,0 +1,18 @@
+"""The live labs, in lesson order. Call one as the last line of a cell."""
+
+from .batches import batch_size_lab
+from .by_hand import fit_by_hand_lab, move_a_point_lab
+from .features import features_lab
+from .learning_rate import first_lab, learning_rate_lab
+from .losses import outlier_lab
+from .race import race_lab
+from .scaling import scaling_lab
+from .steps import step_lab
+from .stopping import stopping_lab
+from .table import table_lab
+
+__all__ = [
+    "first_lab", "fit_by_hand_lab", "move_a_point_lab", "step_lab", "stopping_lab",
+    "learning_rate_lab", "scaling_lab", "features_lab", "table_lab", "batch_size_lab",
+    "race_lab", "outlier_lab",
+]  # fmt: skip

@@ -1,0 +1,81 @@
+"""Lesson 9: the noisy path beside the full-batch one."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..datasets import worked_example
+from ..descent import gradient_descent
+from ..figures import parts
+from ..figures.blitting import lab_figure
+from ..figures.style import RIVALS, course_style
+from ..reduction import bowl_of
+from ..run import Run
+from ..scaling import standardise
+from ..schedules import inverse_decay
+from .controls import choice_slider, log_slider, slider
+from .lab import Lab
+from .scenes import curve, leaves, loss_axes, number, show_curve
+
+EPOCHS = 20
+CLOSE_UP_STEPS = 80
+
+
+@course_style()
+def batch_size_lab() -> Lab:
+    """Mini-batch descent on the standardised worked example."""
+    x, y = worked_example()
+    z, _ = standardise(x)
+    bowl = bowl_of(z, y)
+    best_c, best_m = bowl.best
+    figure = lab_figure()
+    left, middle, right = figure.subplots(1, 3)
+    parts.loss_contours(left, bowl, (-6, 22), (-2, 26))
+    left.set_title("Every step")
+    parts.loss_contours(middle, bowl, (best_m - 1, best_m + 1), (best_c - 1, best_c + 1))
+    middle.set_title("The last steps, close up")
+    loss_axes(right, EPOCHS, (1e-6, 1e3), excess=True)
+    right.set_xticks(range(0, EPOCHS + 1, 5))
+    looks = {"mini-batch": {**RIVALS[0], "lw": 1.1}, "full batch": {**RIVALS[3], "lw": 2}}
+    lines = [
+        [curve(ax, label=label, **look) for ax in (left, middle, right)]
+        for label, look in looks.items()
+    ]
+    right.legend(loc="lower left")
+
+    @lru_cache(maxsize=4)
+    def descend(size: int, rate: float, decay: float) -> Run:
+        return gradient_descent(
+            z, y, rate, max_epochs=EPOCHS, stop=None, batch_size=size,
+            schedule=inverse_decay(decay), record_steps=True,
+        )  # fmt: skip
+
+    def update(size: int, rate: float, decay: float) -> str:
+        noisy, full = descend(size, rate, decay), descend(len(y), rate, decay)
+        for run, (whole, close, excess) in zip((noisy, full), lines, strict=True):
+            assert run.step_path is not None
+            c, m = run.step_path.T
+            whole.set_data(m, c)
+            close.set_data(m[-CLOSE_UP_STEPS:], c[-CLOSE_UP_STEPS:])
+            show_curve(excess, run.excess)
+        steps = -(-len(y) // size)
+        opening = f"Batches of {size} make {steps} step{'s' * (steps != 1)} an epoch"
+        off = "; the path leaves the picture" if leaves(lines[0][0]) else ""
+        if noisy.status == "diverged":
+            return f"{opening}, and at this rate they diverge{off}."
+        late, smooth = (_size(float(np.mean(run.excess[-5:]))) for run in (noisy, full))
+        return (
+            f"{opening}; over the last five epochs the excess loss averages {late}, "
+            f"against {smooth} for the full batch{off}."
+        )
+
+    controls = {
+        "size": choice_slider("batch size", 2, range(1, len(y) + 1), width=240),
+        "rate": log_slider("rate α", 0.1, 0.002, 0.5, width=260),
+        "decay": slider("decay", 0, 0, 2, 0.05, width=240),
+    }
+    return Lab("batch size", figure, [*lines[0], *lines[1]], controls, update)
+
+
+def _size(excess: float) -> str:
+    return number(excess, 2) if excess >= 1e-6 else "less than a millionth (below the picture)"

@@ -1,0 +1,79 @@
+"""Lessons 1 and 2: move the line, or move a point."""
+
+import numpy as np
+
+from ..datasets import worked_example
+from ..figures import parts
+from ..figures.blitting import lab_figure
+from ..figures.style import MUTED, course_style
+from ..reduction import bowl_of
+from .controls import slider
+from .lab import Lab
+from .scenes import FitPanel, here_dot, leaves, number
+
+
+@course_style()
+def fit_by_hand_lab() -> Lab:
+    """Choose m and c, and see the residuals and the place on the bowl."""
+    x, y = worked_example()
+    bowl = bowl_of(x, y)
+    figure = lab_figure()
+    left, right = figure.subplots(1, 2)
+    fit = FitPanel(left, x, y, None, "Your line and its residuals")
+    left.set_ylim(-12, 52)
+    sticks = parts.residual_lines(left, x, y, y)
+    parts.loss_contours(right, bowl, (-0.2, 7.2), (-11, 13))
+    right.set_title("Your line is the dot; the best is the star")
+    dot = here_dot(right)
+
+    def update(m: float, c: float) -> str:
+        fit.show(m, c)
+        sticks.set_data(*parts.residual_sticks(x, y, m * x + c))
+        dot.set_data([m], [c])
+        loss, above = float(bowl.loss(np.array([c, m]))), int(np.sum(y > m * x + c))
+        off = ", which runs off the picture" if leaves(fit.line) else ""
+        return (
+            f"With m = {m:.2f} and c = {c:.2f} the loss is {number(loss)}, against a lowest "
+            f"possible {number(bowl.floor)}; {above} of {len(x)} points are above the line{off}."
+        )
+
+    controls = {"m": slider("slope m", 2, 0, 7, 0.02), "c": slider("intercept c", 1, -10, 12, 0.1)}
+    return Lab("fit by hand", figure, [sticks, fit.line, dot], controls, update)
+
+
+@course_style()
+def move_a_point_lab() -> Lab:
+    """Add one point to the worked example, and watch the best line follow it."""
+    x, y = worked_example()
+    c0, m0 = bowl_of(x, y).best
+    figure = lab_figure()
+    ax = figure.subplots()
+    ends = np.array([-1.0, 21.0])
+    parts.data_points(ax, x, y)
+    ax.plot(ends, m0 * ends + c0, color=MUTED, ls=":", label="best line without your point")
+    line = parts.best_line(ax, [], [], lw=2.5, label="best line with it")
+    point = parts.data_points(
+        ax, [], [], marker="D", ms=11, mec="black", mew=1.5, label="your point"
+    )
+    mean = ax.plot([], [], "k+", ms=16, mew=2, label="mean of x, mean of y")[0]
+    ax.set(
+        xlim=ends, ylim=(-25, 85), xlabel="x", ylabel="y", title="One point pulls the whole line"
+    )
+    figure.legend(loc="outside right center")
+
+    def update(point_x: float, point_y: float) -> str:
+        all_x, all_y = np.append(x, point_x), np.append(y, point_y)
+        c, m = bowl_of(all_x, all_y).best
+        line.set_data(ends, m * ends + c)
+        point.set_data([point_x], [point_y])
+        mean.set_data([all_x.mean()], [all_y.mean()])
+        return (
+            f"A point at ({point_x:g}, {point_y:g}) moves the best slope from {m0:.2f} to {m:.2f} "
+            f"and the best intercept from {c0:.2f} to {c:.2f}."
+        )
+
+    controls = {
+        "point_x": slider("the point's x", 9, 0, 20, 0.25),
+        "point_y": slider("the point's y", 0, -20, 80, 1),
+    }
+    return Lab("move a point", figure, [line, point, mean], controls, update)

@@ -1,0 +1,53 @@
+"""Sliders and buttons, sized to share a row."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from ..curvature import round_down
+
+
+def _look(label: str, width: int) -> dict[str, Any]:
+    layout = {"flex": f"1 1 {width}px", "width": f"{width}px"}
+    return {"description": label, "layout": layout, "style": {"description_width": "initial"}}
+
+
+def slider(label: str, value: float, low: float, high: float, step: float, width: int = 340) -> Any:
+    return widgets.FloatSlider(value, min=low, max=high, step=step, **_look(label, width))
+
+
+def log_slider(
+    label: str, value: float, low: float, high: float, step: float = 0.05, width: int = 340
+) -> Any:
+    """A slider on which each `step`, in powers of ten, multiplies the value by one factor."""
+    span = {"min": np.log10(low), "max": np.log10(high), "step": step}
+    return widgets.FloatLogSlider(value, **span, readout_format=".4g", **_look(label, width))
+
+
+def rate_slider(limit: float, step: float = 0.004) -> Any:
+    """The learning rate, with the stability limit 80% of the way along, where STYLE marks it."""
+    # Half a step off the limit, so that the readout's rounding never leaves the side in doubt.
+    edge = limit * 10 ** (step / 2)
+    start = round_down(0.35 * limit, 1)
+    control = log_slider("learning rate α", start, edge / 10**2.8, edge * 10**0.7, step, 700)
+    return control.add_class("descent-rate")
+
+
+def choice_slider(label: str, value: Any, options: Sequence[Any], width: int = 340) -> Any:
+    return widgets.SelectionSlider(options=options, value=value, **_look(label, width))
+
+
+def dropdown(label: str, options: Any, width: int = 260) -> Any:
+    return widgets.Dropdown(options=options, **_look(label, width))
+
+
+def tick_box(label: str, value: bool) -> Any:
+    return widgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+
+
+def button(label: str, action: Callable[[], None]) -> Any:
+    control = widgets.Button(description=label, layout={"width": "auto", "min_width": "80px"})
+    control.on_click(lambda _: action())
+    return control

@@ -1,0 +1,67 @@
+"""Lesson 6: change the origin and unit of x. The best line stays; the bowl does not."""
+
+import numpy as np
+
+from ..datasets import worked_example
+from ..descent import gradient_descent
+from ..diagnosis.modes import epochs_needed
+from ..figures import parts
+from ..figures.blitting import lab_figure
+from ..figures.style import CONTOUR, INK, course_style
+from ..reduction import bowl_of
+from .controls import button, log_slider, slider
+from .lab import Lab
+from .scenes import FitPanel, curve, leaves, loss_axes, number, show_curve
+
+EPOCHS = 30
+
+
+@course_style()
+def scaling_lab() -> Lab:
+    """Descend on z = (x − origin) / unit, always at half the stability limit."""
+    x, y = worked_example()
+    figure = lab_figure()
+    left, middle, right = figure.subplots(1, 3)
+    fit = FitPanel(left, x, y, bowl_of(x, y), f"The line after {EPOCHS} epochs")
+    left.set_xlim(-5.5, 15.5)
+    ruler = left.plot([], [], color=INK, marker="|", ms=12, mew=2, label="z = 0 to z = 1")[0]
+    left.legend(loc="upper left")
+    middle.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal", xticks=[], yticks=[])
+    middle.set(title="The bowl, zoomed to fit", xlabel="slope on z", ylabel="intercept")
+    rings = middle.plot([], [], color=CONTOUR, lw=1)[0]
+    star, path = parts.optimum_star(middle, 0, 0), parts.path_line(middle, [], [])
+    loss_axes(right, EPOCHS, (1e-10, 1e3), excess=True)
+    excess = curve(right)
+
+    def update(origin: float, unit: float) -> str:
+        z = (x - origin) / unit
+        bowl = bowl_of(z, y)
+        rate = bowl.stability_limit / 2
+        run = gradient_descent(z, y, rate, max_epochs=EPOCHS, stop=None)
+        fit.show(run.m[-1] / unit, run.c[-1] - run.m[-1] * origin / unit)
+        ruler.set_data([origin, origin + unit], [-2, -2])
+        # The star stays in the middle and the start at one distance, so only the shape changes.
+        (best_c, best_m), size = bowl.best, np.hypot(*bowl.best)
+        m, c = parts.rings(bowl, *parts.square_window(bowl))
+        rings.set_data((m - best_m) / size, (c - best_c) / size)
+        path.set_data((run.m - best_m) / size, (run.c - best_c) / size)
+        show_curve(excess, run.excess)
+        needed = epochs_needed(bowl, run.path[0], rate)
+        off = ", and the excess loss drops off the picture" if leaves(excess) else ""
+        return (
+            f"With z = (x − {origin:.3g}) / {unit:.3g} the condition number is "
+            f"{number(bowl.condition_number)}, so at half the stability limit (α = {rate:.3g}) "
+            f"descent reaches the same best line in {needed:,} epoch{'s' * (needed != 1)}{off}."
+        )
+
+    controls = {
+        "origin": slider("origin", 0, -5, 10, 0.1, width=400),
+        "unit": log_slider("unit", 1, 0.1, 5, 0.02, width=400),
+    }
+    extras = [
+        button("Centre", lambda: lab.set(origin=x.mean())),
+        button("Scale", lambda: lab.set(unit=x.std())),
+    ]
+    moving = [fit.line, ruler, rings, star, path, excess]
+    lab = Lab("units and origin", figure, moving, controls, update, extras)
+    return lab

@@ -1,0 +1,66 @@
+"""Panels and phrases that several labs share."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from ..bowl import Bowl
+from ..figures import parts
+from ..figures.parts import Span
+from ..figures.style import FIT
+from ..inputs import Array
+
+MOST_POINTS = 2_000
+
+
+class FitPanel:
+    """The data and the best line, under a line that moves."""
+
+    def __init__(self, ax: Axes, x: Array, y: Array, bowl: Bowl | None, title: str) -> None:
+        self.ends = np.array(parts.padded(x, 0.04))
+        every = len(x) // MOST_POINTS + 1
+        parts.data_points(ax, x[::every], y[::every])
+        ax.set(xlim=self.ends, ylim=parts.padded(y, 0.15), xlabel="x", ylabel="y", title=title)
+        self.line = parts.fit_line(ax, [], [])
+        if bowl is not None:
+            parts.best_line(
+                ax, self.ends, bowl.best[1] * self.ends + bowl.best[0], label="best line"
+            )
+            ax.legend(loc="upper left" if bowl.best[1] >= 0 else "upper right")
+
+    def show(self, m: float, c: float) -> None:
+        self.line.set_data(self.ends, m * self.ends + c)
+
+
+def loss_axes(ax: Axes, epochs: int, span: Span, *, excess: bool = False) -> None:
+    """Fixed axes for a curve of the loss, or of how far it is above the lowest possible."""
+    parts.log_axis(ax)
+    name = "excess loss" if excess else "loss J"
+    ax.set(xlim=(0, epochs), ylim=span, xlabel="epoch", ylabel=f"{name} (log scale)")
+    ax.set_title(f"The {name}")
+
+
+def curve(ax: Axes, **look: object) -> Line2D:
+    return parts.path_line(ax, [], [], **{"marker": "", "lw": 2, **look})
+
+
+def here_dot(ax: Axes) -> Line2D:
+    return ax.plot([], [], "o", color=FIT, ms=9, mec="white")[0]
+
+
+def show_curve(line: Line2D, values: Array) -> None:
+    line.set_data(np.arange(len(values)), np.maximum(values, 1e-300))
+
+
+def leaves(line: Line2D) -> bool:
+    """Whether any of the line lies outside its axes."""
+    assert line.axes is not None
+    x, y = np.asarray(line.get_xydata()).T
+    (left, right), (bottom, top) = line.axes.get_xlim(), line.axes.get_ylim()
+    return bool(np.any((x < left) | (x > right) | (y < bottom) | (y > top)))
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number for a sentence: plain digits where they fit, and a true minus sign."""
+    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+    return "−" + text[1:] if text.startswith("-") else text

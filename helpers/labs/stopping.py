@@ -1,0 +1,78 @@
+"""Lesson 4: where each stopping rule ends one and the same run."""
+
+import ipywidgets as widgets
+import numpy as np
+
+from ..datasets import worked_example
+from ..descent import gradient_descent
+from ..figures import parts
+from ..figures.blitting import lab_figure
+from ..figures.style import INK, OPTIMUM, PATH, course_style
+from .controls import choice_slider, dropdown, log_slider
+from .lab import Lab
+from .scenes import FitPanel, here_dot, number
+
+EPOCHS = 3000
+
+
+@course_style()
+def stopping_lab() -> Lab:
+    """Choose a rule and a tolerance, and play or scrub through the epochs."""
+    x, y = worked_example()
+    run = gradient_descent(x, y, 0.01, max_epochs=EPOCHS, stop=None)
+    best_c = run.bowl.best[0]
+    # What each rule watches, for epochs 1, 2, …. Measured once, so the slider need not rerun.
+    watched = {
+        "loss change": np.abs(np.diff(run.losses)),
+        "gradient size": np.linalg.norm(run.bowl.gradient(run.path[1:]), axis=1),
+        "step size": np.linalg.norm(np.diff(run.path, axis=0), axis=1),
+    }
+
+    figure = lab_figure()
+    left, middle, right = figure.subplots(1, 3)
+    fit = FitPanel(left, x, y, run.bowl, "The line at this epoch")
+    middle.plot(run.losses, color=PATH)
+    parts.lowest_loss_line(middle, run.bowl.floor)
+    parts.log_axis(middle)
+    middle.set(title="The loss", ylabel="loss J (log scale)", ylim=(1.5, 900))
+    right.plot(run.c, color=PATH)
+    right.axhline(best_c, color=OPTIMUM, ls="--", lw=1.5)
+    right.set(title="The intercept", ylabel="intercept c", ylim=(-0.08, 1.6))
+    for ax in (middle, right):
+        ax.set_xscale("symlog", linthresh=1, linscale=0.3)
+        ax.set(xlim=(-0.3, EPOCHS * 1.3), xlabel="epoch (log scale)")
+        ax.set_xticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1000"])
+    stops = [ax.axvline(0, color=INK, ls=":", lw=1.8, label="stops here") for ax in (middle, right)]
+    middle.legend(loc="upper right")
+    loss_dot, c_dot = here_dot(middle), here_dot(right)
+
+    def update(rule: str, tolerance: float, epoch: int) -> str:
+        counting = rule not in watched
+        controls["tolerance"].disabled = counting
+        last = epoch if counting else int(np.argmax(watched[rule] < tolerance)) + 1
+        fit.show(run.m[epoch], run.c[epoch])
+        loss_dot.set_data([epoch], [run.losses[epoch]])
+        c_dot.set_data([epoch], [run.c[epoch]])
+        for line in stops:
+            line.set_xdata([last, last])
+        name = "A fixed count" if counting else f"A {rule} under {tolerance:.3g}"
+        return (
+            f"{name} stops the run at epoch {last:,}, with the loss "
+            f"{run.excess[last] / run.bowl.floor:.1%} too high and c "
+            f"{1 - run.c[last] / best_c:.1%} short; "
+            f"the dots are at epoch {epoch:,}, where the loss is "
+            f"{number(run.losses[epoch])} and c is {run.c[epoch]:.3f}."
+        )
+
+    frames = sorted(
+        {*range(20), 100, *(int(float(f"{e:.2g}")) for e in np.geomspace(20, EPOCHS, 60))}
+    )
+    controls = {
+        "rule": dropdown("rule", [*watched, "fixed count"]),
+        "tolerance": log_slider("tolerance", 0.01, 1e-6, 10, 0.1, width=500),
+        "epoch": choice_slider("epoch", 6, frames, width=600),
+    }
+    play = widgets.Play(6, max=len(frames) - 1, interval=150, show_repeat=False)
+    play.link = widgets.jslink((play, "value"), (controls["epoch"], "index"))
+    moving = [fit.line, *stops, loss_dot, c_dot]
+    return Lab("when to stop", figure, moving, controls, update, [play])

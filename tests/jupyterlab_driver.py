@@ -1,0 +1,93 @@
+"""A real JupyterLab in Chromium, for the browser tests and the lab benchmarks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+# Every cell is laid out at once, so that a test can find it, and no pop-up covers the page.
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def jupyterlab(scratch):
+    """Start the course's own launcher on scratch/course, and yield the server's details."""
+    for plugin, settings in SETTINGS.items():
+        file = scratch / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(settings))
+    folders = {
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+        "JUPYTER_CONFIG_DIR": "config",
+    }
+    environment = os.environ | {name: str(scratch / folder) for name, folder in folders.items()}
+    command = [sys.executable, "-m", "helpers.course.launch", str(scratch / "course")]
+    command += ["--no-browser", "--expose-app-in-browser"]
+    command += ["--LabApp.extension_manager=readonly"]  # The usual one asks PyPI for a listing.
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    log = scratch / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 60
+        while "is running at" not in log.read_text():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        details = next((scratch / "runtime").glob("jpserver-*.json"))
+        yield json.loads(details.read_text())
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+class Notebook:
+    """One notebook, open on a 1366×768 screen."""
+
+    def __init__(self, browser, server, name):
+        self.path = Path(server["root_dir"]) / name
+        self.page = browser.new_page(viewport={"width": 1366, "height": 768})
+        self.page.set_default_timeout(90_000)
+        self.page.goto(f"{server['url']}lab/tree/{name}?reset&token={server['token']}")
+        self.wait_until("panel?.sessionContext?.session?.kernel?.status === 'idle'")
+
+    def wait_until(self, condition):
+        self.page.wait_for_function(
+            f"() => {{ const panel = window.jupyterapp?.shell.currentWidget; return {condition} }}"
+        )
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.wait_until("panel.sessionContext.session.kernel.status === 'idle'")
+
+    def close(self):
+        self.page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.close()
