@@ -1,7 +1,7 @@
 """From a user's file to a report.
 
-Reading:  read, then text or workbook, layout, tidy and spelling.
-Fitting:  fit, then columns, dates and features.
+Reading:  read, then text or workbook, layout, totals, tidy and spelling.
+Fitting:  fit, then prepare, columns, dates and features.
 Showing:  report, then account and plots.
 """
 

@@ -65,7 +65,8 @@ def figure(value: float, digits: int = 4) -> str:
     """A number to a few significant digits, with thousands marked."""
     if value and not 1e-5 <= abs(value) < 1e12:
         return f"{value:.{digits}g}".replace("-", "−")
-    # Eight digits first, so that rounding error cannot tip a value such as 2.0625 either way.
+    digits = max(digits, min(7, len(str(int(abs(value))))))  # 20,347 and not 20,350
+    # Rounding twice keeps a last-place error from tipping a value such as 2.0625 either way.
     value = float(f"{value:.{digits + 2}g}")
     whole, point, rest = np.format_float_positional(
         abs(value), digits, fractional=False, trim="-"

@@ -12,7 +12,7 @@ import pandas as pd
 from .dates import holds_dates
 from .layout import distinct
 from .phrases import listed, quoted
-from .spelling import key, number
+from .spelling import key, label_key, number
 from .tidy import Cells, holds_numbers, tidy
 
 MAX_LABELS = 100  # With more, a column is a feature only when asked for.
@@ -74,7 +74,7 @@ class Column:
         if self.cells is not None:
             labels = len(self.cells.distinct)
             if labels <= 20 * MAX_LABELS:
-                labels = len(set(map(key, self.cells.distinct)))
+                labels = len(set(map(label_key, self.cells.distinct)))
             if labels == 1:
                 return "it has the same value in every row"
             if self.mixture:
@@ -103,7 +103,7 @@ def reasons_to_leave_out(columns: list[Column]) -> Iterator[tuple[Column, str | 
         if not reason and choice and column.counts_rows:
             reason = "it numbers the rows"
         if not reason and 2 * column.present.sum() < len(column.present):
-            reason = "more than half of its values are missing"
+            reason = "it is missing from more than half of the rows"
         yield column, reason
 
 

@@ -8,19 +8,25 @@ import pandas as pd
 
 from ..inputs import Array
 from .phrases import quoted
+from .spelling import tidy_text
 from .tidy import Cells, holds_numbers
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
-_SHORT = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")  # Day or month may come first.
-_DATE = re.compile(
-    rf"""({_SHORT.pattern}|[12]\d{{3}}[-/.]\d\d?([-/.]\d\d?)?|\d\d?[-/][12]\d{{3}}
-    |(\w+,?\ )?(\d\d?(st|nd|rd|th)?[-/\ ]?{_MONTH}\.?([-/,\ ]*\d{{2,4}})?
-              |{_MONTH}\.?[-/\ ]\d+(st|nd|rd|th)?([-/,\ ]+\d{{2,4}})?)
-    |\d\d?\.?[-\ ](de\ )?[^\W\d]{{3,10}}\.?[-\ ](de\ )?[12]\d{{3}}
-    |[12]\d{{3}}[-\ ]?[QW]\d\d?|Q[1-4][-\ ][12]\d{{3}}|[12]\d{{3}}年.*
-    )([T,\ ]+\d\d?:\d\d.*)?""".replace("\\2", "[-/.]"),
-    re.VERBOSE | re.IGNORECASE,
+_MONTH = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 )
+_DAY, _YEAR = r"\d\d?(st|nd|rd|th)?", r"[12]\d{3}"
+_SHORT = re.compile(r"(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b")  # Day or month may come first.
+_FORMS = [
+    _SHORT.pattern,
+    rf"{_YEAR}[-/.]\d\d?([-/.]\d\d?)?",  # 2024-01-31, 2024-01
+    rf"\d\d?[-/]{_YEAR}",  # 01/2024
+    rf"(\w+,? )?{_DAY}[-/ ]?{_MONTH}([-/, ]*\d{{2,4}})?",  # Wed 31 Jan 2024
+    rf"(\w+,? )?{_MONTH}[-/ ](\d{{4}}|{_DAY}([-/, ]+\d{{2,4}})?)",  # Jan 31, 2024
+    rf"\d\d?\.?[- ](de )?[^\W\d]{{3,10}}\.?[- ](de )?{_YEAR}",  # 31 de enero de 2024
+    rf"{_YEAR}[- ]?[QW]\d\d?|Q[1-4][- ]{_YEAR}|{_YEAR}年.*",
+]
+_DATE = re.compile(rf"({'|'.join(_FORMS)})([T, ]+\d\d?:\d\d.*)?", re.IGNORECASE)
 _TIME = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?", re.IGNORECASE)
 
 
@@ -38,20 +44,17 @@ def holds_dates(column: pd.Series, cells: Cells | None) -> bool:
 
 def days(column: pd.Series, dayfirst: bool | None) -> tuple[Array, bool | None]:
     """Days since 1970, with NaN for what is no date, and whether the day came first."""
-    if holds_numbers(column):
-        cells = Cells.of(column)
-        dates = _serial(pd.Series(cells.distinct, dtype=float))
-        texts = [""] * len(cells.distinct) if dates is None else list(map(str, dates))
-    else:
-        cells = Cells.of(column)
-        texts = list(map(str, cells.distinct))
+    cells = Cells.of(column)
+    serial = _serial(pd.Series(cells.distinct, dtype=float)) if holds_numbers(column) else None
+    texts = [tidy_text(cell) for cell in (cells.distinct if serial is None else serial)]
     short = [_SHORT.match(text) for text in texts]
     if dayfirst is None:
         dayfirst = _day_comes_first(column.name, [match for match in short if match])
     for at, match in enumerate(short):
         if match:  # pandas reads the month first, and only these cells need telling otherwise.
             month, day = (match[3], match[1]) if dayfirst else (match[1], match[3])
-            texts[at] = f"{month}/{day}/{match[4]}{texts[at][match.end() :]}" * (int(month) <= 12)
+            time = texts[at][match.end() :]
+            texts[at] = f"{month}/{day}/{match[4]}{time}" if int(month) <= 12 else ""
     dated = pd.Series([text if _DATE.fullmatch(text) else None for text in texts], dtype=object)
     stamps = pd.to_datetime(dated, format="mixed", errors="coerce", utc=True)
     since = (stamps - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)

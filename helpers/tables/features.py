@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..inputs import Array
 from .dates import date_text, days
 from .phrases import listed, quoted
-from .spelling import key, tidy_text
+from .spelling import label_key, tidy_text
 from .tidy import Cells, Numbers, holds_numbers
 
 
@@ -65,14 +65,14 @@ class Category(Feature):
 
     def read(self, column: pd.Series) -> NDArray[Any]:
         cells = Cells.of(column)
-        place = {_label_key(label): at for at, label in enumerate(self.labels)}
+        place = {label_key(label): at for at, label in enumerate(self.labels)}
         for cell in cells.distinct:
-            if _label_key(cell) not in place:
+            if label_key(cell) not in place:
                 raise ValueError(
                     f"The model has not seen {quoted(cell)} in {quoted(self.name)}. "
                     f"It knows {listed(sorted(self.labels), 30)}."
                 )
-        return cells.spread([place[_label_key(cell)] for cell in cells.distinct])
+        return cells.spread([place[label_key(cell)] for cell in cells.distinct])
 
     def fill(self, values: NDArray[Any], out: Array) -> None:
         rows = np.flatnonzero(values)
@@ -81,7 +81,7 @@ class Category(Feature):
 
 def category(cells: Cells) -> tuple[Category, NDArray[Any]]:
     """The Category that these cells make, and each row's place among its labels."""
-    keys = [_label_key(cell) for cell in cells.distinct]
+    keys = [label_key(cell) for cell in cells.distinct]
     spellings: dict[str, str] = {}
     rows: Counter[str] = Counter()
     for at in np.argsort(-cells.counts, kind="stable"):  # The commonest spelling names a label.
@@ -105,8 +105,3 @@ def design(features: list[Feature], values: list[NDArray[Any]]) -> Array:
     ):
         feature.fill(column, X[:, end - width : end])
     return X
-
-
-def _label_key(cell: Any) -> str:
-    """Among labels such as 1, 2 and 3+, a new row's 2.0 is the label "2"."""
-    return key(f"{cell:g}" if isinstance(cell, float) else cell)

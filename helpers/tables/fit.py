@@ -15,7 +15,7 @@ from ..run import Run
 from ..scaling import Scaling, standardise
 from .columns import with_names
 from .features import Feature
-from .phrases import listed, quoted
+from .phrases import left_out, listed, quoted
 from .prepare import prepare
 from .read import read_table
 from .report import Report, Term
@@ -112,14 +112,10 @@ def _redundant(bowl: Bowl, features: list[Feature]) -> list[str]:
     """A note on each model column that adds nothing to those before it."""
     names = ["", *(term for feature in features for term in feature.terms)]
     owners = [None, *(feature.name for feature in features for _ in feature.terms)]
-    constant = "the same in every complete row"
+    constant = "it is the same in every complete row"
     groups = {constant: [str(feature.name) for feature in features if not feature.terms]}
     for j, earlier in bowl.dependent.items():
         sources = dict.fromkeys(owners[k] for k in earlier if k)
-        reason = f"already given by {listed(sources)}" if sources else constant
+        reason = f"it is already given by {listed(sources)}" if sources else constant
         groups.setdefault(reason, []).append(names[j])
-    return [
-        f"Left out {listed(names)}: {'it is' if len(names) == 1 else 'each is'} {reason}."
-        for reason, names in groups.items()
-        if names
-    ]
+    return [left_out(names, reason) for reason, names in groups.items() if names]

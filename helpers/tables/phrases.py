@@ -1,6 +1,6 @@
 """Small pieces of English that messages and the report share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str) -> str:
@@ -20,3 +20,8 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     if len(values) > most:
         parts.append(f"{len(values) - most:,} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def left_out(names: Sequence[object], reason: str) -> str:
+    """`reason` is about one column and starts with "it"."""
+    return f"Left out {listed(names)}: {reason if len(names) == 1 else 'each' + reason[2:]}."

@@ -4,11 +4,13 @@ import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..figures.parts import best_line, data_points, name_axes, padded, readable_ticks
+from ..figures.parts import best_line, data_points, name_axes, padded
 from ..figures.picture import Picture, drawing
 from ..figures.style import PATH, RESIDUAL
+from ..run import Run
 from .account import negligible, verdict
 from .spelling import tidy_text
 
@@ -22,7 +24,6 @@ def report_picture(report: "Report") -> Picture:
     target = tidy_text(report.target)
     target = target if len(target) <= 20 else f"{target[:19]}…"
     actual, predicted = report.actual[:MOST_POINTS], report.predicted[:MOST_POINTS]
-    residuals = (actual - predicted) * (not negligible(report, report.held_out_rmse))
     shows = (
         "Three plots: the loss at each epoch, predicted against actual values, and residuals "
         f"against predicted values. The last two show {len(actual):,} held-out rows."
@@ -32,15 +33,11 @@ def report_picture(report: "Report") -> Picture:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         with drawing(verdict(report), shows, (9.4, 3.1)) as (figure, picture):
             descent, agreement, errors = figure.subplots(1, 3)
-
-            run = report.run
-            descent.plot(run.losses, color=PATH, label="descent")
-            best_line(
-                descent, [0, max(1, run.epochs)], [run.bowl.floor] * 2, label="lowest possible"
-            )
-            descent.set(title="Loss", ylim=(-0.04 * run.losses[0], 1.06 * run.losses[0]))
-            name_axes(descent, "epoch", "mean squared error")
-            descent.legend(loc="upper right")
+            for ax in figure.axes:
+                for axis, ticks in ((ax.xaxis, 3), (ax.yaxis, 4)):
+                    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]))
+                    axis.set_major_formatter(FuncFormatter(_tick))
+            _loss(descent, report.run)
 
             span = padded(np.append(actual, predicted))
             data_points(agreement, actual, predicted)
@@ -49,23 +46,32 @@ def report_picture(report: "Report") -> Picture:
             name_axes(agreement, f"actual {target}", "predicted")
             agreement.legend(loc="upper left")
 
-            data_points(errors, predicted, residuals, color=RESIDUAL)
+            exact = negligible(report, report.held_out_rmse)
+            data_points(errors, predicted, (actual - predicted) * (not exact), color=RESIDUAL)
             best_line(errors, padded(predicted), [0, 0], lw=1.5)
             errors.set(title="Residuals", xlim=padded(predicted))
             name_axes(errors, f"predicted {target}", "actual − predicted")
-
-            for ax in figure.axes:
-                for axis in (ax.xaxis, ax.yaxis):
-                    axis.set_major_locator(MaxNLocator(3 if axis is ax.xaxis else 4))
-                    if 1e-4 < np.abs(axis.get_view_interval()).max() < 1e7:
-                        readable_ticks(axis)
-            if run.epochs > 200:  # Otherwise the fall would hide against the left edge.
-                descent.set_xscale("symlog", linthresh=1, linscale=0.4)
-                descent.set(
-                    xlabel="epoch (log scale)",
-                    xticks=[0, *100 ** np.arange(3)[: 2 + (run.epochs > 10_000)]],
-                )
-                readable_ticks(descent.xaxis)
-            else:
-                descent.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     return picture
+
+
+def _loss(ax: Axes, run: Run) -> None:
+    last = max(1, run.epochs)
+    ax.plot(run.losses, color=PATH, label="descent")
+    best_line(ax, [0, last], [run.bowl.floor] * 2, label="lowest possible", lw=1.5)
+    ax.set(title="Loss", ylim=(-0.04 * run.losses[0], 1.4 * run.losses[0]))
+    name_axes(ax, "epoch", "mean squared error")
+    ax.legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
+    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    if last > 100:  # Otherwise the fall would hide against the left edge.
+        ax.set_xscale("symlog", linthresh=1, linscale=0.6)
+        ticks = [tick for tick in (0, 1, 100, 10_000) if tick <= last]
+        ax.set(xlabel="epoch (log scale)", xticks=ticks, xlim=(-0.2, last))
+        ax.xaxis.set_major_formatter(FuncFormatter(_tick))
+
+
+def _tick(value: float, _: object) -> str:
+    """Large numbers in words, so that three plots fit side by side."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= abs(value) < 1000 * size and len(short := f"{value / size:.10g}") <= 5:
+            return f"{short} {word}".replace("-", "−")
+    return f"{value:,.10g}".replace("-", "−")

@@ -13,7 +13,7 @@ from . import limits
 from .columns import Column, find, reasons_to_leave_out
 from .dates import days
 from .features import Date, Feature, category, design
-from .phrases import counted, listed, quoted
+from .phrases import counted, left_out, listed, quoted
 from .spelling import number
 from .tidy import tidy
 
@@ -106,17 +106,13 @@ def _default_features(columns: list[Column], target: Any, notes: list[str]) -> l
     for column, reason in reasons_to_leave_out(columns):
         if column.name != target:
             groups.setdefault(reason, []).append(column.name)
-    left_out = [
-        f"Left out {listed(names)}: {reason if len(names) == 1 else 'each' + reason[2:] if reason.startswith('it ') else reason}."
-        for reason, names in groups.items()
-        if reason
-    ]
+    reasons = [left_out(names, reason) for reason, names in groups.items() if reason]
     if None not in groups:
-        remedy = ["To use a column anyway, name it in features=."] if left_out else []
+        remedy = ["To use a column anyway, name it in features=."] if reasons else []
         raise ValueError(
-            " ".join([f"No column is left to predict {quoted(target)} from.", *left_out, *remedy])
+            " ".join([f"No column is left to predict {quoted(target)} from.", *reasons, *remedy])
         )
-    notes += left_out
+    notes += reasons
     return groups[None]
 
 

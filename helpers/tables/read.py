@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from . import limits
-from .layout import named, without_empty_rows, without_sums
+from .layout import named
 from .phrases import listed
 from .text import read_text
 from .tidy import tidy
+from .totals import without_empty_rows, without_totals
 from .workbook import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -49,13 +50,19 @@ def read_table(
     if file.suffix.lower() in WORKBOOKS:
         body, layout = read_workbook(file, header, sheet)
     else:
-        body, layout, sep = read_text(file, header, sep, decimal, encoding)
+        try:
+            body, layout, sep = read_text(file, header, sep, decimal, encoding)
+        except UnicodeError:
+            raise ValueError(
+                f"{file.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it "
+                'as CSV or .xlsx or, if it is text, name its encoding, as in encoding="shift_jis".'
+            ) from None
     body = named(body, layout.header)
     body.attrs["notes"] = layout.notes
     table = without_empty_rows(tidy(body, decimal, sep or ","))
     if table.empty:
         raise ValueError(f"{file.name} has no rows of data, only a header or a title.")
-    table = without_sums(table)
+    table = without_totals(table)
     table.index = pd.RangeIndex(len(table))
     return table
 

@@ -12,8 +12,9 @@ import pandas as pd
 MISSING = {
     "", "?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "***", "****", "na", "n/a", "n.a.",
     "nan", "nat", "null", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!",
-    "#null!",
+    "#null!", "inf", "-inf", "infinity", "-infinity",
 }  # fmt: skip
+MISSING_SPELLINGS = sorted({*MISSING, *map(str.upper, MISSING), *map(str.title, MISSING), "NaN"})
 
 _CURRENCY = r"[A-Z]{0,2}\$|[£€¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|INR|Rs\.?"
 SYMBOL = re.compile(rf"{_CURRENCY}|%")
@@ -69,8 +70,13 @@ def tidy_text(cell: object) -> str:
 
 
 def key(name: object) -> str:
-    """The form in which two column names, or two labels, count as the same."""
-    return tidy_text(name).casefold()
+    """The form in which two names count as the same."""
+    return unicodedata.normalize("NFKC", tidy_text(name)).casefold()
+
+
+def label_key(cell: object) -> str:
+    """As `key`, but "Paris." is also "Paris", and a new row's 2.0 is the label "2"."""
+    return key(f"{cell:g}" if isinstance(cell, float) else cell).removesuffix(".")
 
 
 def kind(cell: Any) -> Literal["blank", "missing", "number", "word"]:

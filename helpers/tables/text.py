@@ -3,21 +3,23 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import clevercsv
 import pandas as pd
 from charset_normalizer import from_bytes
 
 from . import limits
-from .layout import TOP_ROWS, Layout, Row, find_layout, without_footer
+from .layout import TOP_ROWS, Layout, Row, find_layout
 from .phrases import counted, listed
-from .spelling import MISSING
-from .tidy import marks_shown
+from .spelling import MISSING_SPELLINGS
+from .tidy import OPEN_SEPARATORS, marks_shown
+from .totals import without_footer
 
 SEPARATORS = [",", ";", "\t", "|", " "]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 TOP_CELLS = 20_000  # A very wide table shows its layout in fewer rows.
 NO_MARK = "\x01"  # As the decimal mark, it makes pandas leave both 1.5 and 1,5 as text.
 
@@ -30,43 +32,50 @@ def read_text(
     encoding: str | None,
 ) -> tuple[pd.DataFrame, Layout, str]:
     """The data rows under column numbers, the layout that they were found in, and the separator."""
-    encoding, opening, ending = _decode(path, encoding)
+    encoding = encoding or _encoding(path)
+    opening, ending = _ends(path, encoding)
     sep = sep or _separator(opening)
     with path.open(encoding=encoding) as file:
-        rows, lines = _top_rows(file, sep)
+        rows = _top_rows(file, sep)
     layout = find_layout(rows, header)
-    top = pd.DataFrame([row for at, row in rows.items() if at >= layout.start], dtype=object)
+    data = [row for at, row in rows.items() if at >= layout.start]
     # A footnote may have more separators than the table has.
-    width = max(map(len, [*rows.values(), *_split(ending, sep)]))
+    width = max(map(len, [layout.header or [], *data, *_split(ending[-len(data) :], sep)]))
     limits.check_table(0, width)
+    top = pd.DataFrame([[*row, *[""] * (width - len(row))] for row in data], dtype=object)
+    text = top.columns.difference(layout.numeric)
+    # As a category, a column of a few labels reaches `tidy` with its distinct cells known.
+    types: Any = {j: "category" if 0 < 2 * top[j].nunique() < len(top) else str for j in text}
 
     def parse(mark: str) -> pd.DataFrame:
-        with path.open(encoding=encoding) as file, warnings.catch_warnings():
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # `tidy` takes mixed columns.
-            for _ in islice(file, lines[layout.start - 1] if layout.start else 0):
-                pass
             return pd.read_csv(
-                file,
+                path,
+                encoding=encoding,
+                compression=None,
                 sep=r"\s+" if sep == " " else sep,
+                skiprows=layout.start,
                 names=range(width),
-                dtype={j: object for j in top.columns if j not in layout.numeric},
+                dtype=types,
                 decimal=mark,
                 skipinitialspace=True,
                 keep_default_na=False,
-                na_values=[""] if sep == " " else [*MISSING, *map(str.upper, MISSING), "NaN"],
-                on_bad_lines="error",
+                # Between spaces, a NaN must mean a short row, for `_check_alignment`.
+                na_values=[""] if sep == " " else MISSING_SPELLINGS,
             )
 
+    # pandas reads numbers fastest, but once it has, nobody can tell 1.200 from 1.2.
     shown = marks_shown(top)
-    likely = {decimal} if decimal else shown or ({"."} if sep != ";" else set())
+    likely = {decimal} if decimal else shown or (set() if sep in OPEN_SEPARATORS else {"."})
     try:
         body = parse(min(likely) if len(likely) == 1 else NO_MARK)
-        if not (decimal or shown) and likely and "," in marks_shown(body):
+        if likely and not (decimal or shown) and "," in marks_shown(body):
             body = parse(NO_MARK)
     except pd.errors.ParserError as error:
         raise ValueError(
-            "The rows do not line up. Look for a stray quotation mark or separator. Counting from "
-            f"the first row of data, pandas says: {str(error).rpartition('error: ')[2].strip()}"
+            "The rows do not line up. Look for a stray quotation mark or separator. "
+            f"pandas says: {str(error).rpartition('error: ')[2].strip()}"
         ) from None
     body = without_footer(body, layout)
     _check_alignment(body, layout, sep)
@@ -74,28 +83,35 @@ def read_text(
     return body, layout, sep
 
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, list[str], list[str]]:
-    """The file's encoding, its first lines and its last lines."""
+def _encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        # ASCII reads alike in all of them, so the sample is the first stretch with anything else.
+        stretches = iter(lambda: file.read(2**17) + file.readline(), b"")
+        sample = next((stretch for stretch in stretches if not stretch.isascii()), b"")
     # Judging one character, leniently, leaves the choice to the first encoding that can decode
-    # the file. A table of signs and figures would fail the usual test for readable prose.
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252"]
+    # the sample. A table of signs and figures would fail the usual test for readable prose.
     match = from_bytes(
-        path.read_bytes(),
-        cp_isolation=candidates,
+        sample + b"\0" * (len(sample) % 2),  # UTF-16 has two bytes to a line end.
+        cp_isolation=ENCODINGS,
         steps=1,
         chunk_size=1,
         threshold=99,
         preemptive_behaviour=False,
     ).best()
-    text = str(match)
-    opening = text[:50_000]
-    if match is None or 20 * len(re.findall(r"[\0-\x08\x0e-\x1a]", opening)) > len(opening):
-        raise ValueError(
-            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
-            'CSV or .xlsx or, if it is text, name its encoding, as in encoding="shift_jis".'
-        )
-    found = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
-    return found, opening.splitlines()[:100], text[-2_000:].splitlines()[1:][-20:]
+    if match is None:
+        raise UnicodeError
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _ends(path: Path, encoding: str) -> tuple[list[str], list[str]]:
+    """The first and the last few lines."""
+    with path.open("rb") as file:
+        opening = file.read(50_000).decode(encoding, errors="ignore")
+        file.seek(max(0, path.stat().st_size - 2_000))
+        ending = file.read().decode(encoding, errors="ignore")
+    if 20 * len(re.findall(r"[\0-\x08\x0e-\x1a]", opening)) > len(opening) + 20:
+        raise UnicodeError
+    return opening.replace("\0", "").splitlines()[:100], ending.splitlines()[1:][-20:]
 
 
 def _separator(lines: list[str]) -> str:
@@ -108,20 +124,18 @@ def _separator(lines: list[str]) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _split(lines: Iterable[str], sep: str) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], sep: str) -> Iterable[list[str]]:
     if sep == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = (" ".join(line.split()) for line in lines)
     return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
 
-def _top_rows(file: Iterable[str], sep: str) -> tuple[dict[int, Row], list[int]]:
-    """The first rows that are not empty, and for every row the line on which it ends."""
+def _top_rows(file: Iterable[str], sep: str) -> dict[int, Row]:
+    """The first rows that are not empty, by position from 0."""
     rows: dict[int, Row] = {}
-    lines, cells = [], 0
-    reader = _split(file, sep)
+    cells = 0
     try:
-        for at, row in enumerate(reader):
-            lines.append(reader.line_num)  # type: ignore[attr-defined]
+        for at, row in enumerate(_split(file, sep)):
             limits.check_table(0, len(row))
             if "".join(row).strip():
                 rows[at], cells = row, cells + len(row)
@@ -129,36 +143,34 @@ def _top_rows(file: Iterable[str], sep: str) -> tuple[dict[int, Row], list[int]]
                 break
     except csv.Error:
         raise ValueError(
-            f"Row {len(lines) + 1} has a cell that never seems to end. Look for a stray "
+            f"The cell after row {max(rows, default=-1) + 1} never seems to end. Look for a stray "
             "quotation mark."
         ) from None
-    return rows, lines
+    return rows
 
 
 def _check_alignment(body: pd.DataFrame, layout: Layout, sep: str) -> None:
     """Refuse rows whose values may have slid into the wrong columns."""
     if body.empty:
         return
-    width = max((int(j) + 1 for j in body.columns[::-1] if body[j].notna().any()), default=0)
-    if layout.header is None and sep != " ":
-        return
-    named = width if layout.header is None else len(layout.header)
-    if width == named + 1 and body[width - 1].notna().mean() > 0.9 and _row_names(body[0]):
-        layout.header = ["", *(layout.header or [])]  # R gives its row names no heading.
+    width = next(int(j) + 1 for j in body.columns[::-1] if body[j].notna().any())
+    named = layout.width if layout.header is None else len(layout.header)
+    if width == named + 1 and layout.header and layout.width == width and _row_names(body[0]):
+        layout.header = ["", *layout.header]  # R gives its row names no heading.
         named += 1
     if width > named:
         odd = body[width - 1].notna()
-        cause = f'holds the separator {sep!r}, put it in "quotes"'
+        advice = f'If a value holds {sep!r}, put it in "quotes".'
     elif sep == " ":
         odd = body[named - 1].isna()
-        cause = 'is missing, write NA, and if a name holds a space, put it in "quotes"'
+        advice = 'If a value is missing, write NA. If a name holds a space, put it in "quotes".'
     else:
         return
     if odd.any():
         row = body[odd].iloc[0].dropna()
         raise ValueError(
             f"The table has {counted(named, 'column')}, but one row has "
-            f"{counted(len(row), 'value')}: {listed(row)}. If a value {cause}. "
+            f"{counted(len(row), 'value')}: {listed(row)}. {advice} "
             'If the separator is wrong, name it, as in sep=";".'
         )
 

@@ -1,5 +1,7 @@
 """Turn whole columns of cells into numbers or tidy text, without guessing at a decimal mark."""
 
+import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,8 +13,11 @@ from numpy.typing import NDArray
 
 from ..inputs import Array
 from .phrases import counted, listed, quoted
-from .spelling import MISSING, SYMBOL, Number, kind, number, tidy_text
+from .spelling import MISSING, MISSING_SPELLINGS, SYMBOL, Number, kind, number, tidy_text
 
+# Spreadsheets write these separators under either decimal mark, so they settle nothing.
+OPEN_SEPARATORS = (";", "\t")
+_THREE_DIGITS = re.compile(r"[.,]\d{3}(?!\d)")
 _NOT_A_NUMBER = Number(np.nan, np.nan)
 
 
@@ -26,7 +31,10 @@ class Cells:
 
     @classmethod
     def of(cls, column: pd.Series) -> "Cells":
-        codes, distinct = pd.factorize(column)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            codes, distinct = column.cat.codes.to_numpy(dtype=np.intp), column.cat.categories
+        else:
+            codes, distinct = pd.factorize(column)
         return cls(column.name, codes, np.asarray(distinct, dtype=object))
 
     def spread(self, values: Any, missing: Any = np.nan) -> NDArray[Any]:
@@ -39,7 +47,7 @@ class Cells:
 
     @property
     def sample(self) -> NDArray[Any]:
-        return self.distinct[:: len(self.distinct) // 200 + 1]
+        return _sample(self.distinct)
 
 
 class Numbers:
@@ -77,11 +85,15 @@ class Numbers:
 
     @property
     def marks(self) -> set[str]:
-        """The decimal marks that this column proves. One slip among many 1,200s proves nothing."""
+        """The decimal marks that this column proves."""
         counts = self.cells.counts * self.valid
-        enough = max(1, counts[self.two_way].sum() / 10)
-        others = {".": self.comma, ",": self.point}
-        marks = {mark for mark, other in others.items() if counts[np.isnan(other)].sum() >= enough}
+        marks = set()
+        for mark, other in ((".", self.comma), (",", self.point)):
+            proof = self.valid & np.isnan(other)
+            # Among many such as 1,200, a lone 2,5 is a slip, while a lone 0,125 fits the pattern.
+            many = counts[proof].sum() >= max(1, counts[self.two_way].sum() / 10)
+            if many or any(map(_THREE_DIGITS.search, self.cells.distinct[proof])):
+                marks.add(mark)
         if not marks and self.two_way.any() and self.unit in ("$", "£"):
             return {"."}
         return marks
@@ -92,12 +104,16 @@ class Numbers:
         return self.cells.spread(np.where(self.valid, values, np.nan))
 
 
-def as_numbers(cells: Cells) -> Numbers | None:
-    """The column as numbers, unless it is text."""
-    if not any(map(number, cells.sample)):
+def as_numbers(column: pd.Series) -> Numbers | None:
+    """A column that is not yet numbers, read as numbers, unless it is text."""
+    if column.dtype.kind in "iufMm" or not any(map(number, _sample(column.array))):
         return None
-    numbers = Numbers(cells)
+    numbers = Numbers(Cells.of(column))
     return numbers if numbers.convincing else None
+
+
+def _sample(values: Any) -> Any:
+    return values[:: len(values) // 200 + 1]
 
 
 def holds_numbers(column: pd.Series) -> bool:
@@ -106,7 +122,7 @@ def holds_numbers(column: pd.Series) -> bool:
 
 def marks_shown(frame: pd.DataFrame) -> set[str]:
     """The decimal marks that the numbers still spelt as text prove."""
-    return _marks([as_numbers(Cells.of(c)) for _, c in frame.items() if not holds_numbers(c)])
+    return _marks([as_numbers(column) for _, column in frame.items()])
 
 
 def tidy(frame: pd.DataFrame, decimal: str | None = None, sep: str = ",") -> pd.DataFrame:
@@ -115,8 +131,7 @@ def tidy(frame: pd.DataFrame, decimal: str | None = None, sep: str = ",") -> pd.
     `attrs["column_notes"]` says what was done to each column, and `attrs["decimal"]` keeps the
     decimal mark for reading new rows.
     """
-    cells = {name: Cells.of(c) for name, c in frame.items() if c.dtype.kind not in "iufM"}
-    numbers = {name: as_numbers(column) for name, column in cells.items()}
+    numbers = {name: as_numbers(column) for name, column in frame.items()}
     shown = _marks(list(numbers.values())) | frame.attrs.get("marks", set())
     notes = dict(frame.attrs.get("column_notes", {}))
     columns: dict[Any, Any] = {}
@@ -125,10 +140,10 @@ def tidy(frame: pd.DataFrame, decimal: str | None = None, sep: str = ",") -> pd.
             mark = decimal or _decimal_mark(spelt, shown, sep)
             columns[name] = _plain(spelt.values(mark))
             notes[name] = _notes(spelt, mark)
-        elif name in cells:
-            columns[name] = _text(cells[name])
+        elif holds_numbers(column):
+            columns[name] = _plain(column)
         else:
-            columns[name] = _plain(column) if holds_numbers(column) else column.array
+            columns[name] = column.array if column.dtype.kind in "Mm" else _text(column)
     result = pd.DataFrame(columns, copy=False)
     result.attrs = {
         "notes": frame.attrs.get("notes", []),
@@ -151,8 +166,7 @@ def _decimal_mark(column: Numbers, in_table: set[str], sep: str) -> str:
         return min(marks)
     at = column.two_way.argmax()
     cell = column.cells.distinct[at]
-    # Only a comma between the fields says that a comma is unlikely to be the decimal mark.
-    if not marks and (sep == "," or (sep != ";" and "," not in cell)):
+    if not marks and (sep == "," or (sep not in OPEN_SEPARATORS and "," not in cell)):
         return "."
     raise ValueError(
         f"Column {quoted(column.cells.name)} has {quoted(cell)}, which could mean "
@@ -184,18 +198,37 @@ def _plain(column: Any) -> NDArray[Any]:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
         return np.asarray(column)
     values = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
-    if all(((part % 1 == 0) & (abs(part) < 2**53)).all() for part in _finite_parts(values)):
-        return values.astype(np.int64)
     infinite = np.isinf(values)
-    return np.where(infinite, np.nan, values) if infinite.any() else values
+    if infinite.any():
+        return np.where(infinite, np.nan, values)
+    # The first few values usually settle it.
+    whole = all(((p % 1 == 0) & (abs(p) < 2**53)).all() for p in (values[:50], values))
+    return values.astype(np.int64) if whole else values
 
 
-def _finite_parts(values: Array) -> Any:
-    """The first few values, which usually settle the matter, and then all of them."""
-    return (np.where(np.isfinite(part), part, 0.5) for part in (values[:50], values))
-
-
-def _text(cells: Cells) -> Any:
+def _text(column: pd.Series) -> Any:
+    if _already_tidy(column):
+        return column.array
+    cells = Cells.of(column)
     texts = [tidy_text(cell) for cell in cells.distinct]
     kept = [np.nan if text.casefold() in MISSING else text for text in texts]
     return pd.Series(kept, dtype=object).infer_objects().array.take(cells.codes, allow_fill=True)
+
+
+def _already_tidy(column: pd.Series) -> bool:
+    """A short cut for a million different names: test them all as one string."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    cells = np.asarray(column).tolist()
+    try:
+        joined = " ".join(cells)
+    except TypeError:
+        joined = " ".join(cells := list(map(str, column.dropna())))
+        if pd.api.types.infer_dtype(column) != "string":
+            return False
+    codes = np.frombuffer(f" {joined} ".encode(errors="replace"), dtype=np.uint8)
+    spaces = codes == ord(" ")
+    if codes.min() < ord(" ") or (spaces[1:] & spaces[:-1]).any():
+        return False
+    plain = joined.isascii() or (joined.isprintable() and unicodedata.is_normalized("NFC", joined))
+    return plain and set(MISSING_SPELLINGS).isdisjoint(cells)

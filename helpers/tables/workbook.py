@@ -11,9 +11,10 @@ from zipfile import BadZipFile, ZipFile
 import pandas as pd
 
 from . import limits
-from .layout import TOP_ROWS, Layout, Row, find_layout, without_footer
+from .layout import TOP_ROWS, Layout, Row, find_layout
 from .phrases import listed, quoted
 from .spelling import key, number
+from .totals import without_footer
 
 # Row position, then column position, to value. A far-off cell costs no more than any other.
 Sheet = dict[int, dict[int, Any]]
@@ -84,10 +85,8 @@ def _cells(sheet: Any) -> Sheet:
 
 def _shown(cell: Any) -> Any:
     """Excel stores 9.7% as 0.097. Give 9.7, as the same sheet saved as CSV would."""
-    if cell.data_type == "n" and "%" in (style := cell.number_format):
-        return (
-            float(f"{cell.value * 100:.15g}")
-            if "%" in re.sub(r'".*?"|\\.', "", style)
-            else cell.value
-        )
+    # A % sign in quotes or after a backslash is only a label.
+    is_percent = cell.data_type == "n" and "%" in re.sub(r'".*?"|\\.', "", cell.number_format)
+    if is_percent:
+        return float(f"{cell.value * 100:.15g}")
     return str(cell.value) if cell.data_type == "b" else cell.value
