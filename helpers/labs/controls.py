@@ -22,16 +22,19 @@ def log_slider(
     label: str, value: float, low: float, high: float, step: float = 0.05, width: int = 340
 ) -> Any:
     """A slider on which each `step`, in powers of ten, multiplies the value by one factor."""
-    span = {"min": np.log10(low), "max": np.log10(high), "step": step}
+    # The browser snaps the value to whole steps from the minimum, so count the steps from it.
+    low = np.log10(value) - step * round(np.log10(value / low) / step)
+    span = {"min": low, "max": np.log10(high), "step": step}
     return widgets.FloatLogSlider(value, **span, readout_format=".4g", **_look(label, width))
 
 
 def rate_slider(limit: float, step: float = 0.004) -> Any:
     """The learning rate, with the stability limit 80% of the way along, where STYLE marks it."""
-    # Half a step off the limit, so that the readout's rounding never leaves the side in doubt.
-    edge = limit * 10 ** (step / 2)
     start = round_down(0.35 * limit, 1)
-    control = log_slider("learning rate α", start, edge / 10**2.8, edge * 10**0.7, step, 700)
+    # The limit falls midway between two stops, so that no stop leaves its side in doubt.
+    gap = np.log10(limit / start)
+    step = gap / (round(gap / step) + 0.5)
+    control = log_slider("learning rate α", start, limit / 10**2.8, limit * 10**0.7, step, 700)
     return control.add_class("descent-rate")
 
 

@@ -19,6 +19,7 @@ KEPT_PER_CELL = 3
 
 STYLE = """<style>
 .descent-lab { max-width: 890px; }
+.descent-lab .widget-label { margin-left: 4px; }
 .descent-lab .descent-says { line-height: 1.45; min-height: 2.9em; white-space: pre-line;
   font-size: 14px; color: var(--jp-content-font-color1, inherit); }
 .descent-lab .descent-error { color: var(--jp-error-color1, #c00); }
@@ -29,7 +30,7 @@ STYLE = """<style>
   left: calc(80% - 0.42em); font-size: 12px; line-height: 1.3; white-space: nowrap;
   color: var(--jp-content-font-color1, inherit); }
 .descent-rate .noUi-connects {
-  background: linear-gradient(to right, transparent 80%, #D55E00 80%); }
+  background: linear-gradient(to right, #BDBDBD 80%, #D55E00 80%); }
 .descent-rate.widget-slider, .descent-rate .slider-container { overflow: visible; }
 </style>"""
 
@@ -49,7 +50,7 @@ class Panel(widgets.VBox):
         self.name, self.controls = name, dict(controls)
         self.sentence = ""
         self.error: Exception | None = None
-        self.image = widgets.Image(format="jpeg", layout={"max_width": "100%", "margin": "0"})
+        self.image = widgets.Image(format="jpeg", layout={"max_width": "100%", "margin": "4px 0"})
         self.says = widgets.HTML()
         self._defaults = {key: control.value for key, control in controls.items()}
         self._paused = False

@@ -54,9 +54,9 @@ def scaling_lab() -> Lab:
             f"descent reaches the same best line in {needed:,} epoch{'s' * (needed != 1)}{off}."
         )
 
-    controls = {
+    controls = {  # Each slider has a stop exactly where its button sends it.
         "origin": slider("origin", 0, -5, 10, 0.1, width=400),
-        "unit": log_slider("unit", 1, 0.1, 5, 0.02, width=400),
+        "unit": log_slider("unit", 1, 0.1, 5, np.log10(x.std()) / 24, width=400),
     }
     extras = [
         button("Centre", lambda: lab.set(origin=x.mean())),

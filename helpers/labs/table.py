@@ -1,5 +1,6 @@
 """Lesson 8: from a file to a report, with no code."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -28,6 +29,7 @@ class TableLab(Panel):
         self._offered_for: tuple[Any, ...] = ()
         self._usable: list[Any] = []
         self.report: Any = None
+        self.children: Sequence[widgets.Widget]
         self.details = widgets.HTML()
         controls = {
             "file": dropdown("file", self._files(), 300),
@@ -45,9 +47,9 @@ class TableLab(Panel):
         }
         super().__init__("your own file", controls, [button("Look for files", self._look_again)])
         self._defaults = {key: self._defaults[key] for key in ("file", "decimal", "sheet")}
-        self.children += (
-            widgets.Box([self.details], layout={"max_height": "320px", "overflow": "auto"}),
-        )
+        scrolling = widgets.Box([self.details], layout={"height": "300px", "overflow": "auto"})
+        tabs = widgets.Tab([self.image, scrolling], titles=["Pictures", "Report"])
+        self.children = [tabs if child is self.image else child for child in self.children]
         self.refresh()
 
     def render(self) -> str:
@@ -77,7 +79,7 @@ class TableLab(Panel):
         self.image.layout.display = None
         return (
             f"From {self.report.rows_used:,} rows of {file.name}, the model predicts {target} "
-            f"with a held-out R² of {self.report.held_out_r2:.3f}; the full report is below."
+            f"with a held-out R² of {self.report.held_out_r2:.3f}; the Report tab has the details."
         )
 
     def still(self) -> bytes:
