@@ -29,7 +29,7 @@ class Column:
 
     def __init__(self, values: pd.Series) -> None:
         self.values, self.name = values, values.name
-        self.cells = None if values.dtype.kind in "iufM" else Cells.of(values)
+        self.cells = None if values.dtype.kind in "iufMm" else Cells.of(values)
         self.dates = holds_dates(values, self.cells)
         self.numeric = holds_numbers(values) and not self.dates
         # "PassengerId" and "passenger_id" both become "passenger id".
@@ -59,7 +59,7 @@ class Column:
             return None
         read = {cell: number(cell) for cell in self.cells.sample}
         kinds = {None if value is None else value.unit: cell for cell, value in read.items()}
-        if 2 * sum(map(bool, read.values())) <= len(read):
+        if len(kinds) < 2 or 2 * sum(map(bool, read.values())) <= len(read):
             return None
         return f"it mixes different kinds of value, such as {listed(list(kinds.values())[:2])}"
 
@@ -109,7 +109,7 @@ def reasons_to_leave_out(columns: list[Column]) -> Iterator[tuple[Column, str | 
 
 def usable_columns(frame: pd.DataFrame) -> tuple[list[Any], list[Any]]:
     """The names that can be a target, and those that `fit_table` takes as features by default."""
-    columns = [Column(values) for _, values in tidy(with_names(frame)).items()]
+    columns = [Column(values) for _, values in tidy(with_names(frame))[0].items()]
     features = [column.name for column, reason in reasons_to_leave_out(columns) if not reason]
     return [c.name for c in columns if c.numeric and not c.fault], features
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ..inputs import Array
 from .dates import date_text, days
 from .phrases import listed, quoted
-from .spelling import label_key, tidy_text
-from .tidy import Cells, Numbers, holds_numbers
+from .spelling import SYMBOL, key, label_key, number, tidy_text
+from .tidy import Cells, by_mark, holds_numbers
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Feature:
 
     name: Any
     decimal: str = "."
+    unit: str = ""
 
     @property
     def terms(self) -> list[str]:
@@ -31,7 +32,14 @@ class Feature:
         """One value per row, or NaN where the row has none."""
         if holds_numbers(column):
             return column.to_numpy(dtype=float, na_value=np.nan)
-        return Numbers(Cells.of(column)).values(self.decimal)
+        cells = Cells.of(column)
+        return cells.spread([self._value(cell) for cell in cells.distinct])
+
+    def _value(self, cell: Any) -> float:
+        read = number(cell)
+        if not read or not (key(read.unit) in ("", key(self.unit)) or SYMBOL.fullmatch(read.unit)):
+            return np.nan
+        return float(by_mark(read.point, read.comma, self.decimal))
 
     def fill(self, values: NDArray[Any], out: Array) -> None:
         out[:, 0] = values

@@ -13,8 +13,9 @@ from .phrases import counted, listed, quoted
 from .spelling import key, kind, number, tidy_text
 
 Row = Sequence[Any]
-TOP_ROWS = 200  # The header is looked for in this many rows.
+TOP_ROWS = 100  # The header is looked for in this many rows.
 
+_YEARS = range(1800, 2101)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[$£€%]|°.|units?|usd|eur|gbp|[kcm]?[gm][23²³]?|sq ?ft|lbs?|years|days|hours"
 )
@@ -67,7 +68,8 @@ class _Top:
         worded = [at for at in above if self.count(at, "word") > self.count(at, "number")]
         numbered = [at for at in above[:3] if _numbered(self.rows, at, self.numeric)]
         if worded or numbered:
-            return max(worded + numbered[:1], key=lambda at: (self._fitness(at), at))
+            best = max(worded + numbered[:1], key=lambda at: (self._fitness(at), at))
+            return next(at for at in above if self.rows[at] == self.rows[best])  # if it repeats
         first = self.wide[0]
         if self.count(first, "word") and not required:
             raise ValueError(
@@ -128,14 +130,18 @@ def _numbered(rows: dict[int, Row], at: int, numeric: list[int]) -> bool:
         return np.array([cell.point for cell in cells if cell])
 
     names = values(rows[at])
-    below = np.concatenate([[], *(values(row) for i, row in rows.items() if at < i <= at + 20)])
-    if len(names) < 2 or not len(below):
-        return False
-    years = np.isin(names, range(1800, 2101)).all() and (np.diff(names) > 0).all()
-    if years and np.isin(below, range(1800, 2101)).mean() < 0.25:
-        return True
+    years = np.isin(names, _YEARS).all() and (np.diff(names) > 0).all()
     spelt = [key(cell) for cell in rows[at] if kind(cell) != "blank"]
-    return spelt == list(map(str, range(len(names)))) and (below % 1 != 0).mean() > 0.9
+    if len(names) < 2 or not (years or spelt == list(map(str, range(len(names))))):
+        return False
+    below = np.concatenate([[], *(values(row) for i, row in rows.items() if at < i <= at + 20)])
+    if not len(below):
+        return False
+    return np.isin(below, _YEARS).mean() < 0.25 if years else (below % 1 != 0).mean() > 0.9
+
+
+def has_values(column: pd.Series) -> bool:
+    return bool(column.head(TOP_ROWS).notna().any() or column.notna().any())
 
 
 def named(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
@@ -143,7 +149,7 @@ def named(body: pd.DataFrame, header: Row | None) -> pd.DataFrame:
     given = dict(
         enumerate("" if kind(cell) == "blank" else tidy_text(cell) for cell in header or [])
     )
-    kept = [j for j in body.columns if given.get(int(j)) or body[j].notna().any()]
+    kept = [j for j in body.columns if given.get(int(j)) or has_values(body[j])]
     body = body if len(kept) == body.shape[1] else body[kept]
     if header is None:
         return body.set_axis(range(len(kept)), axis="columns")

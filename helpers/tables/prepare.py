@@ -44,19 +44,25 @@ def prepare(
         if repeated := pd.Index(wanted)[pd.Index(wanted).duplicated()].tolist():
             raise ValueError(f"features names {quoted(repeated[0])} more than once.")
         frame = frame[[target, *wanted]]
-    frame = tidy(frame, decimal)
+    frame, attrs = tidy(frame, decimal)
     columns = {name: Column(values) for name, values in frame.items()}
     _check_target(columns[target])
-    notes = list(frame.attrs["notes"])
+    notes = list(attrs["notes"])
     if wanted is None:
         wanted = _default_features(list(columns.values()), target, notes)
     chosen = [columns[name] for name in wanted]
     for name in [target, *wanted]:
-        notes += frame.attrs["column_notes"].get(name, [])
+        notes += attrs["column_notes"].get(name, [])
 
-    dates = {c.name: days(c.values, dayfirst) for c in chosen if c.dates}
+    dates = {c.name: days(c.values, dayfirst) for c in chosen if c.dates and c.present.any()}
     present = {c.name: c.present for c in [columns[target], *chosen]}
     present |= {name: ~np.isnan(values) for name, (values, _) in dates.items()}
+    if undated := [name for name in dates if not present[name].any()]:
+        example = quoted(columns[undated[0]].values.dropna().iloc[0])
+        raise ValueError(
+            f"{quoted(undated[0])} has {example}, which cannot be counted in days. Write its "
+            "values as numbers, or as dates such as 2024-01-31."
+        )
     rows, gaps = _complete_rows(present)
     notes += gaps
     if len(rows) < FEWEST_ROWS:
@@ -66,7 +72,7 @@ def prepare(
 
     features, values = [], []
     for column in chosen:
-        feature, encoded = _encode(column, rows, dates, frame.attrs["decimal"])
+        feature, encoded = _encode(column, rows, dates, attrs)
         features.append(feature)
         values.append(encoded)
     width = sum(len(feature.terms) for feature in features)
@@ -130,21 +136,28 @@ def _complete_rows(present: dict[Any, NDArray[np.bool_]]) -> tuple[NDArray[np.in
 
 
 def _encode(
-    column: Column, rows: NDArray[np.intp], dates: dict[Any, tuple[Array, Any]], decimal: str
+    column: Column,
+    rows: NDArray[np.intp],
+    dates: dict[Any, tuple[Array, Any]],
+    attrs: dict[str, Any],
 ) -> tuple[Feature, NDArray[Any]]:
     if column.dates:
         values, dayfirst = dates[column.name]
         origin = np.floor(values[rows].min())
         return Date(column.name, dayfirst=dayfirst, origin=origin), values[rows]
     if column.cells is None:
-        return Feature(column.name, decimal), _safe(column, rows)
+        return Feature(column.name, attrs["decimal"], attrs["units"].get(column.name, "")), _safe(
+            column, rows
+        )
     if column.mixture:
         raise ValueError(f"{quoted(column.name)} cannot be a feature: {column.mixture}.")
     return category(replace(column.cells, codes=column.cells.codes[rows]))
 
 
 def _safe(column: Column, rows: NDArray[np.intp]) -> Array:
-    return inputs.finite(column.values.to_numpy()[rows], f"Column {quoted(column.name)}")
+    values = np.asarray(column.values.to_numpy()[rows], dtype=float)
+    inputs.finite(values[np.abs(values).argmax()], f"Column {quoted(column.name)}")
+    return values
 
 
 def _too_few(rows: int, need: int, what: str, details: list[str]) -> ValueError:

@@ -54,16 +54,16 @@ def read_table(
             body, layout, sep = read_text(file, header, sep, decimal, encoding)
         except UnicodeError:
             raise ValueError(
-                f"{file.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it "
-                'as CSV or .xlsx or, if it is text, name its encoding, as in encoding="shift_jis".'
+                f"{file.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+                'Save it as CSV or .xlsx or, if it is text, name its encoding: encoding="gbk".'
             ) from None
-    body = named(body, layout.header)
-    body.attrs["notes"] = layout.notes
-    table = without_empty_rows(tidy(body, decimal, sep or ","))
+    table, attrs = tidy(named(body, layout.header), decimal, sep or ",")
+    table = without_empty_rows(table)
     if table.empty:
         raise ValueError(f"{file.name} has no rows of data, only a header or a title.")
-    table = without_totals(table)
+    table = without_totals(table, layout.notes)
     table.index = pd.RangeIndex(len(table))
+    table.attrs.update({**attrs, "notes": layout.notes}.items())
     return table
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 MISSING = {
     "", "?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "***", "****", "na", "n/a", "n.a.",
     "nan", "nat", "null", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!",
-    "#null!", "inf", "-inf", "infinity", "-infinity",
+    "#null!",
 }  # fmt: skip
 MISSING_SPELLINGS = sorted({*MISSING, *map(str.upper, MISSING), *map(str.title, MISSING), "NaN"})
 
@@ -25,6 +25,8 @@ _NUMBER = re.compile(
     (?P<last_sign>-?)""",
     re.VERBOSE,
 )
+# Most cells are as simple as this: no grouping, and no three digits that could be a group.
+_SIMPLE = re.compile(r"-?\d{1,99}(?:\.(?:\d\d?|\d{4,}))?")
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[,' ]\d{3})+)(?:\.\d*)?")
 _PLAIN_SIGNS = str.maketrans("−–－’．，％\xa0\u202f\u2009", "---'.,%   ")
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -44,6 +46,8 @@ def number(cell: Any) -> Number | None:
     if not isinstance(cell, str):
         real = isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
         return Number(float(cell), float(cell)) if real and math.isfinite(cell) else None
+    if _SIMPLE.fullmatch(cell):
+        return Number(float(cell), math.nan if "." in cell else float(cell))
     text = cell.strip() if cell.isascii() else cell.strip().translate(_PLAIN_SIGNS)
     if text.endswith(")") and "(" in text[:3]:  # An accountant's minus sign.
         text = "-" + text[:-1].replace("(", "", 1)
@@ -66,6 +70,8 @@ def number(cell: Any) -> Number | None:
 
 def tidy_text(cell: object) -> str:
     """Text with single spaces, none at the ends, and each accent joined to its letter."""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)  # A spreadsheet shows the label 2.0 as 2.
     return " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", "").split())
 
 
@@ -75,13 +81,15 @@ def key(name: object) -> str:
 
 
 def label_key(cell: object) -> str:
-    """As `key`, but "Paris." is also "Paris", and a new row's 2.0 is the label "2"."""
-    return key(f"{cell:g}" if isinstance(cell, float) else cell).removesuffix(".")
+    """As `key`, but "Paris." is also "Paris"."""
+    return key(cell).removesuffix(".")
 
 
 def kind(cell: Any) -> Literal["blank", "missing", "number", "word"]:
+    if number(cell):
+        return "number"
     if pd.isna(cell) is True or not (text := key(cell)):
         return "blank"
-    if text in MISSING:
+    if text in MISSING or text.lstrip("+-") in ("inf", "infinity"):
         return "missing"
-    return "number" if number(cell) else "word"
+    return "word"

@@ -12,7 +12,7 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from . import limits
-from .layout import TOP_ROWS, Layout, Row, find_layout
+from .layout import TOP_ROWS, Layout, Row, find_layout, has_values
 from .phrases import counted, listed
 from .spelling import MISSING_SPELLINGS
 from .tidy import OPEN_SEPARATORS, marks_shown
@@ -37,6 +37,10 @@ def read_text(
     sep = sep or _separator(opening)
     with path.open(encoding=encoding) as file:
         rows = _top_rows(file, sep)
+        # pandas is quickest given a path, but then it miscounts lines that end in a bare CR.
+        bare_cr = file.newlines == "\r" or (
+            isinstance(file.newlines, tuple) and "\r" in file.newlines
+        )
     layout = find_layout(rows, header)
     data = [row for at, row in rows.items() if at >= layout.start]
     # A footnote may have more separators than the table has.
@@ -48,10 +52,10 @@ def read_text(
     types: Any = {j: "category" if 0 < 2 * top[j].nunique() < len(top) else str for j in text}
 
     def parse(mark: str) -> pd.DataFrame:
-        with warnings.catch_warnings():
+        with path.open(encoding=encoding) as file, warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # `tidy` takes mixed columns.
             return pd.read_csv(
-                path,
+                file if bare_cr else path,
                 encoding=encoding,
                 compression=None,
                 sep=r"\s+" if sep == " " else sep,
@@ -59,14 +63,14 @@ def read_text(
                 names=range(width),
                 dtype=types,
                 decimal=mark,
-                skipinitialspace=True,
+                skipinitialspace=any(f"{sep} " in line for line in opening),  # It costs a third.
                 keep_default_na=False,
                 # Between spaces, a NaN must mean a short row, for `_check_alignment`.
                 na_values=[""] if sep == " " else MISSING_SPELLINGS,
             )
 
     # pandas reads numbers fastest, but once it has, nobody can tell 1.200 from 1.2.
-    shown = marks_shown(top)
+    shown = marks_shown(top.iloc[:, :: width // 200 + 1])
     likely = {decimal} if decimal else shown or (set() if sep in OPEN_SEPARATORS else {"."})
     try:
         body = parse(min(likely) if len(likely) == 1 else NO_MARK)
@@ -111,13 +115,15 @@ def _ends(path: Path, encoding: str) -> tuple[list[str], list[str]]:
         ending = file.read().decode(encoding, errors="ignore")
     if 20 * len(re.findall(r"[\0-\x08\x0e-\x1a]", opening)) > len(opening) + 20:
         raise UnicodeError
-    return opening.replace("\0", "").splitlines()[:100], ending.splitlines()[1:][-20:]
+    return opening.replace("\0", "").splitlines()[:50], ending.splitlines()[1:][-20:]
 
 
 def _separator(lines: list[str]) -> str:
     if lines and (hint := re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "), re.IGNORECASE)):
         return hint[1]
     # Spaces that only pad the cells or line them up would count as separators.
+    # Between numbers that are lined up with spaces, a tab is only more space.
+    lines = [line.expandtabs() if re.search(r"\d  +-?\d", line) else line for line in lines]
     padded = (re.sub(" +", " ", line).strip(" ") for line in lines)
     sample = "\n".join(re.sub(r" ?([,;\t|]) ?", r"\1", line) for line in padded if line)
     dialect = clevercsv.Detector().detect(sample[:20_000], delimiters=SEPARATORS)
@@ -125,8 +131,8 @@ def _separator(lines: list[str]) -> str:
 
 
 def _split(lines: Iterable[str], sep: str) -> Iterable[list[str]]:
-    if sep == " ":
-        lines = (" ".join(line.split()) for line in lines)
+    if sep == " ":  # NumPy and gnuplot put "# " before the column names.
+        lines = (" ".join(line.removeprefix("# ").split()) for line in lines)
     return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
 
@@ -153,7 +159,7 @@ def _check_alignment(body: pd.DataFrame, layout: Layout, sep: str) -> None:
     """Refuse rows whose values may have slid into the wrong columns."""
     if body.empty:
         return
-    width = next(int(j) + 1 for j in body.columns[::-1] if body[j].notna().any())
+    width = next(int(j) + 1 for j in body.columns[::-1] if has_values(body[j]))
     named = layout.width if layout.header is None else len(layout.header)
     if width == named + 1 and layout.header and layout.width == width and _row_names(body[0]):
         layout.header = ["", *layout.header]  # R gives its row names no heading.

@@ -26,11 +26,12 @@ class Cells:
     """A column as its distinct cells, so that each spelling is worked out only once."""
 
     name: Any
-    codes: NDArray[np.intp]  # for each row, a position in `distinct`, or -1 for no value
+    codes: NDArray[Any]  # for each row, a position in `distinct`, or -1 for no value
     distinct: NDArray[Any]
 
     @classmethod
     def of(cls, column: pd.Series) -> "Cells":
+        codes: NDArray[Any]
         if isinstance(column.dtype, pd.CategoricalDtype):
             codes, distinct = column.cat.codes.to_numpy(dtype=np.intp), column.cat.categories
         else:
@@ -99,13 +100,20 @@ class Numbers:
         return marks
 
     def values(self, mark: str) -> Array:
-        first, second = (self.point, self.comma) if mark == "." else (self.comma, self.point)
-        values = np.where(np.isnan(first), second, first)
+        values = by_mark(self.point, self.comma, mark)
         return self.cells.spread(np.where(self.valid, values, np.nan))
+
+
+def by_mark(point: Any, comma: Any, mark: str) -> Array:
+    """The reading under this decimal mark, or the other where it is the only one."""
+    first, second = (point, comma) if mark == "." else (comma, point)
+    return np.where(np.isnan(first), second, first)
 
 
 def as_numbers(column: pd.Series) -> Numbers | None:
     """A column that is not yet numbers, read as numbers, unless it is text."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind in "iuf":
+        return None  # Somebody has said that these numbers are labels.
     if column.dtype.kind in "iufMm" or not any(map(number, _sample(column.array))):
         return None
     numbers = Numbers(Cells.of(column))
@@ -125,32 +133,36 @@ def marks_shown(frame: pd.DataFrame) -> set[str]:
     return _marks([as_numbers(column) for _, column in frame.items()])
 
 
-def tidy(frame: pd.DataFrame, decimal: str | None = None, sep: str = ",") -> pd.DataFrame:
+def tidy(
+    frame: pd.DataFrame, decimal: str | None = None, sep: str = ","
+) -> tuple[pd.DataFrame, dict[str, Any]]:
     """A copy in which each column holds numbers, dates or text, and NaN where it has no value.
 
-    `attrs["column_notes"]` says what was done to each column, and `attrs["decimal"]` keeps the
-    decimal mark for reading new rows.
+    With it comes `frame.attrs`, brought up to date: "column_notes" says what was done to each
+    column, and "decimal" and "units" keep what is needed to read new rows in the same way.
     """
+    # pandas copies `attrs` into every column taken, which would make a wide table quadratic.
+    known, frame = frame.attrs, pd.DataFrame(frame)
     numbers = {name: as_numbers(column) for name, column in frame.items()}
-    shown = _marks(list(numbers.values())) | frame.attrs.get("marks", set())
-    notes = dict(frame.attrs.get("column_notes", {}))
+    shown = _marks(list(numbers.values())) | known.get("marks", set())
+    notes = dict(known.get("column_notes", {}))
+    units = dict(known.get("units", {}))
     columns: dict[Any, Any] = {}
     for name, column in frame.items():
         if spelt := numbers.get(name):
             mark = decimal or _decimal_mark(spelt, shown, sep)
             columns[name] = _plain(spelt.values(mark))
-            notes[name] = _notes(spelt, mark)
+            notes[name], units[name] = _notes(spelt, mark), spelt.unit
         elif holds_numbers(column):
             columns[name] = _plain(column)
         else:
             columns[name] = column.array if column.dtype.kind in "Mm" else _text(column)
-    result = pd.DataFrame(columns, copy=False)
-    result.attrs = {
-        "notes": frame.attrs.get("notes", []),
+    return pd.DataFrame(columns, copy=False), {
+        "notes": known.get("notes", []),
         "column_notes": notes,
-        "decimal": decimal or ("," if shown == {","} else frame.attrs.get("decimal", ".")),
+        "units": units,
+        "decimal": decimal or ("," if shown == {","} else known.get("decimal", ".")),
     }
-    return result
 
 
 def _marks(columns: list[Numbers | None]) -> set[str]:
@@ -217,15 +229,13 @@ def _text(column: pd.Series) -> Any:
 
 def _already_tidy(column: pd.Series) -> bool:
     """A short cut for a million different names: test them all as one string."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
+    if pd.api.types.infer_dtype(column) != "string":
         return False
     cells = np.asarray(column).tolist()
     try:
         joined = " ".join(cells)
-    except TypeError:
-        joined = " ".join(cells := list(map(str, column.dropna())))
-        if pd.api.types.infer_dtype(column) != "string":
-            return False
+    except TypeError:  # Looking for NaN takes longer than failing on it.
+        joined = " ".join(cells := column.dropna().tolist())
     codes = np.frombuffer(f" {joined} ".encode(errors="replace"), dtype=np.uint8)
     spaces = codes == ord(" ")
     if codes.min() < ord(" ") or (spaces[1:] & spaces[:-1]).any():

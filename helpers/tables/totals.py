@@ -19,7 +19,8 @@ _SUMMARY = re.compile(
 
 def without_empty_rows(table: pd.DataFrame) -> pd.DataFrame:
     empty = np.ones(len(table), dtype=bool)
-    for _, column in table.items():
+    # One full column settles it, and those of numbers are the quickest to look through.
+    for column in sorted((c for _, c in table.items()), key=holds_numbers, reverse=True):
         empty &= column.isna().to_numpy()
         if not empty.any():
             return table
@@ -29,10 +30,11 @@ def without_empty_rows(table: pd.DataFrame) -> pd.DataFrame:
 def without_footer(body: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The rows down to the last one that is neither empty, a footnote nor a labelled summary."""
     body = without_empty_rows(body)
+    body = _without_header_again(body, layout)
     bottom = body.tail(TOP_ROWS).to_numpy(dtype=object)
     footer: list[Row] = []
     for row in bottom[::-1]:
-        if not _is_footer(row, bottom, layout.numeric):
+        if not _is_footer(row, bottom, layout):
             break
         footer.insert(0, row)
     if footer:
@@ -40,8 +42,22 @@ def without_footer(body: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     return body.iloc[: len(body) - len(footer)]
 
 
-def _is_footer(row: Any, bottom: Any, numeric: list[int]) -> bool:
-    kinds = [kind(cell) for cell in row]
+def _without_header_again(body: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """Files that were joined end to end each bring their header."""
+    names = {j: name for j, name in enumerate(layout.header or []) if kind(name) == "word"}
+    columns = [j for j in layout.numeric if j in names and j in body]
+    if not columns or any(holds_numbers(body[j]) for j in columns):
+        return body
+    return body[body[columns[0]] != names[columns[0]]]
+
+
+def _is_footer(row: Any, bottom: Any, layout: Layout) -> bool:
+    kinds, numeric = [kind(cell) for cell in row], layout.numeric
+    under_names = (
+        k for k, name in zip(kinds, layout.header or [], strict=False) if kind(name) != "blank"
+    )
+    if layout.header and set(under_names) == {"blank"}:
+        return True
     if "word" not in kinds:
         return bool(numeric) and all(kinds[j] != "number" for j in numeric)
     first = kinds.index("word")
@@ -55,17 +71,19 @@ def _is_footer(row: Any, bottom: Any, numeric: list[int]) -> bool:
         return True
     if not numeric or any(kinds[j] == "number" for j in numeric):
         return False
-    return first in numeric or 2 * kinds.count("blank") >= len(row)
+    # A single word beside empty cells is more likely a name whose numbers are missing.
+    remark = 2 * kinds.count("blank") >= len(row) and not label.isalnum()
+    return remark or any(kinds[j] == "word" for j in numeric)
 
 
-def without_totals(table: pd.DataFrame) -> pd.DataFrame:
+def without_totals(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A tidy table, less the rows whose numbers add up other rows."""
     subtotals = _subtotals(table)
     kept = table[~subtotals] if subtotals.any() else table
     if _ends_in_sums(kept):
         kept = kept.iloc[:-1]
     if dropped := len(table) - len(kept):
-        kept.attrs["notes"].append(f"Skipped {counted(dropped, 'row')} of totals.")
+        notes.append(f"Skipped {counted(dropped, 'row')} of totals.")
     return kept
 
 
@@ -78,7 +96,7 @@ def _subtotals(table: pd.DataFrame) -> Any:
         if not says_total.search(" ".join(map(str, labels.head(2_000).unique())).lower()):
             continue
         marked = labels.astype(str).str.lower().str.contains(says_total, na=False).to_numpy()
-        groups = np.cumsum(marked) - marked
+        groups: Any = np.cumsum(marked) - marked
         for _, column in table.items():
             if holds_numbers(column):
                 sums = np.bincount(groups, column.fillna(0) * ~marked)[: marked.sum()]

@@ -1,0 +1,190 @@
+"""fit_table chooses sensible columns, finds the least-squares model and scores it honestly."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from helpers import data_path, fit_table, read_table
+from helpers.tables import limits, usable_columns
+
+N = 60
+DAYS = pd.date_range("2024-01-01", periods=N, freq="3D")
+
+
+@pytest.fixture
+def houses():
+    random = np.random.RandomState(1)
+    town = np.resize(["Oslo", "Rome", "Bern", "Rome"], N)
+    area, age = random.uniform(30, 200, N), random.randint(1, 90, N)
+    price = 900 * area - 300 * age + 20_000 * (town == "Oslo") + random.normal(5e4, 5e3, N)
+    return pd.DataFrame({"area": area, "town": town, "age": age, "price": price})
+
+
+def least_squares(y, *columns):
+    return np.linalg.lstsq(np.column_stack([np.ones(len(y)), *columns]), y, rcond=None)[0]
+
+
+def beta(report):
+    return [report.model.intercept, *report.model.coef]
+
+
+def test_descent_finds_the_least_squares_model(houses):
+    before = houses.copy()
+    report = fit_table(houses, "price")
+    h = houses
+    assert report.feature_names == ["area", "town = Bern", "town = Oslo", "age"]
+    exact = least_squares(h.price, h.area, h.town == "Bern", h.town == "Oslo", h.age)
+    assert_allclose(beta(report), exact, rtol=1e-6)
+    assert report.run.status == "converged" and houses.equals(before)
+
+
+def test_ames_on_three_features_in_the_order_asked():
+    features = ["Year_Built ", "living_area_sqft", "BEDROOMS"]
+    report = fit_table(data_path("ames.csv"), "price_usd", features)
+    assert_allclose(beta(report), [-1_866_644.03, 980.77626, 114.72714, -20_346.591], rtol=1e-7)
+
+
+def test_when_descent_cannot_arrive_the_answer_is_exact(houses):
+    houses["twin"] = houses.area + np.random.RandomState(2).normal(0, 1e-3, N)
+    report = fit_table(houses, "price", ["area", "twin"])
+    assert_allclose(beta(report), least_squares(houses.price, houses.area, houses.twin), rtol=1e-7)
+    assert "had not arrived" in repr(report)
+
+
+def test_held_out_rows_teach_nothing(houses):
+    report = fit_table(houses, "price", ["area"])
+    held = houses.price.isin(report.actual)
+    train, test = houses[~held], houses[held]
+    c, m = least_squares(train.price, train.area)
+    error, guess = test.price - (c + m * test.area), test.price - train.price.mean()
+    assert held.sum() == N // 5
+    assert report.held_out_rmse == pytest.approx(np.sqrt(np.mean(error**2)))
+    assert report.baseline_rmse == pytest.approx(np.sqrt(np.mean(guess**2)))
+    assert report.held_out_r2 == pytest.approx(1 - np.sum(error**2) / np.sum(guess**2))
+
+
+def test_incomplete_rows_are_dropped_and_counted():
+    report = fit_table(data_path("penguins.csv"), "body_mass_g")
+    assert report.rows_used == 333
+    assert report.notes[0].startswith("Dropped 11 of 344 rows for missing values: 11 in 'sex'")
+
+
+USELESS = {
+    "n": (range(1, N + 1), "numbers the rows"),
+    "Unnamed: 0": (range(5, 5 + 2 * N, 2), "numbers the rows"),
+    "HouseId": (np.arange(N) * 37 % 101, "identifier"),
+    "owner": ([f"Owner {n}" for n in range(N)], "free text"),
+    "sold": (np.resize(["31/01/2024", "1 Feb 2024", "2024-03-01"], N), "dates"),
+    "seen": (DAYS, "dates"),
+    "sale date": (np.arange(N) * 3 + 45_000, "dates"),
+    "size": ([f"{n} {'kg' if n % 2 else 'g'}" for n in range(N)], "different kinds"),
+    "tax": (0.1, "same value"),
+    "land": (np.resize(["Norway", "norway "], N), "same value"),
+    "pool": ([1.5, 2.5] + [None] * (N - 2), "missing"),
+    "blank": (np.nan, "empty"),
+}
+
+
+@pytest.mark.parametrize("name", USELESS)
+def test_useless_columns_are_left_out_with_a_reason(houses, name):
+    values, reason = USELESS[name]
+    wider = houses.assign(**{name: values})
+    report = fit_table(wider, "price")
+    assert_allclose(beta(report), beta(fit_table(houses, "price")))
+    assert any(name in note and reason in note for note in report.notes)
+    assert usable_columns(wider)[1] == list(houses)
+
+
+def test_targets_are_the_columns_of_numbers():
+    targets, features = usable_columns(read_table(data_path("penguins.csv")))
+    assert set(features) - set(targets) == {"species", "island", "sex"}
+
+
+def test_a_count_is_kept_when_it_is_time_or_the_only_feature(houses):
+    assert "month" in fit_table(houses.assign(month=range(N)), "price").feature_names
+    assert fit_table(houses[["price"]].assign(dose=range(N)), "price").feature_names == ["dose"]
+
+
+def test_a_redundant_feature_is_named_even_when_asked_for(houses):
+    wider = houses.assign(sqft=houses.area * 10.764, tax=0.1)
+    report = fit_table(wider, "price", ["area", "sqft", "tax", "age"])
+    assert report.feature_names == ["area", "age"]
+    assert "Left out 'sqft': it is already given by 'area'." in report.notes
+    assert any("'tax'" in note for note in report.notes)
+
+
+def test_labels_match_whatever_their_case_and_spaces(houses):
+    messy = houses.copy()
+    messy.loc[:3, "town"] = ["OSLO", " rome", "Bern.", "Ｒｏｍｅ"]
+    assert repr(fit_table(messy, "price")) == repr(fit_table(houses, "price"))
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%b %d, %Y", None]
+)
+def test_a_date_that_is_asked_for_counts_days(houses, form):
+    sold = DAYS.strftime(form) if form else DAYS
+    report = fit_table(houses.assign(sold=sold), "price", ["sold"])
+    assert report.feature_names == ["sold (days since 2024-01-01)"]
+    c, m = least_squares(houses.price, 3 * np.arange(N))
+    assert_allclose(beta(report), [c, m], rtol=1e-6)
+    assert_allclose(report.predict({"sold": sold[1]}), c + 3 * m)
+
+
+def test_times_of_day_are_never_labels(houses):
+    houses["seen"] = np.resize(["10:30", "11:15"], N)
+    with pytest.raises(ValueError, match="'seen' has '10:30', which cannot be counted in days"):
+        fit_table(houses, "price", ["seen"])
+
+
+def test_numbers_marked_as_a_category_are_labels(houses):
+    houses["zone"] = pd.Categorical(np.resize([1.0, 2.0, 3.0], N))
+    report = fit_table(houses, "price", ["zone"])
+    assert report.feature_names == ["zone = 2", "zone = 3"]
+    assert_allclose(report.predict({"zone": 3.0}), houses.price[2::3].mean())
+
+
+def test_an_open_date_is_refused_until_settled(houses):
+    houses["sold"] = np.resize(["01/02/2024", "01/03/2024"], N)
+    with pytest.raises(ValueError, match="'sold' has '01/02/2024'.*dayfirst"):
+        fit_table(houses, "price", ["sold"])
+    months, days = (fit_table(houses, "price", ["sold"], dayfirst=d) for d in (True, False))
+    assert_allclose(29 * months.model.coef, days.model.coef)
+
+
+@pytest.mark.parametrize(
+    ("target", "features", "message"),
+    [
+        ("prise", None, "no column 'prise'. The nearest: 'price'"),
+        ("price", ["zzz"], "The columns are 'area', 'town'"),
+        ("town", None, "must hold numbers, but it has 'Oslo'"),
+        ("price", ["price"], "is the target"),
+        ("price", ["age", "Age"], "more than once"),
+        ("price", [], "features is empty"),
+    ],
+)
+def test_wrong_names_get_a_plain_message(houses, target, features, message):
+    with pytest.raises(ValueError, match=message):
+        fit_table(houses, target, features)
+
+
+def test_tables_with_nothing_to_learn_from(houses):
+    for table, message in [
+        (houses.head(4), "Too few rows.* 4 complete rows"),
+        (houses.head(0), "no values"),
+        (houses.head(6), "4 coefficients needs 7"),
+        (houses.assign(price=3), "nothing to learn"),
+        (houses[["price"]], "No column is left"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            fit_table(table, "price")
+
+
+def test_too_large_a_model_is_refused(houses, monkeypatch):
+    table = pd.DataFrame({"shop": [f"shop{n % 2002}" for n in range(9000)], "y": range(9000)})
+    with pytest.raises(ValueError, match="2,001 columns.*limit of 2,000. 'shop' alone"):
+        fit_table(table, "y", ["shop"])
+    monkeypatch.setattr(limits, "MAX_CELLS", 4 * N - 1)
+    with pytest.raises(ValueError, match="60 rows of 4 columns"):
+        fit_table(houses, "price")

@@ -1,0 +1,99 @@
+"""The report predicts from raw rows, and shows the user's text as text."""
+
+from html.parser import HTMLParser
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from PIL import Image
+
+from helpers import fit_table
+
+AREA = np.arange(20) * 7 % 23 * 100
+TOWN = np.resize(["Oslo", "Rome"], 20)
+TABLE = pd.DataFrame({"area": AREA, "town": TOWN, "price": 50 + 2 * AREA - 30 * (TOWN == "Rome")})
+
+
+@pytest.fixture(scope="module")
+def report():
+    return fit_table(TABLE, "price")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        {"area": 1200, "town": "Rome"},
+        {" Town": "ROME ", "AREA": "$1,200", "other": None},
+        {"area": [1200], "town": ["Rome"]},
+        [{"area": 1200, "town": "Rome"}],
+        pd.DataFrame({"town": ["Rome"], "area": [1200]}, index=[7]),
+        pd.Series({"area": 1200, "town": "Rome"}),
+    ],
+)
+def test_predicts_from_any_form_of_row(report, rows):
+    assert_allclose(report.predict(rows), [2420])
+
+
+def test_predicts_from_a_file(report, tmp_path):
+    (tmp_path / "new.csv").write_text("town;area\nRome;1200,5\nOslo;10\n")
+    assert_allclose(report.predict(tmp_path / "new.csv"), [2421, 70], rtol=1e-6)
+
+
+def test_new_rows_are_read_with_the_files_decimal_mark(tmp_path):
+    TABLE.astype({"area": float}).to_csv(tmp_path / "t.csv", sep=";", decimal=",", index=False)
+    report = fit_table(tmp_path / "t.csv", "price")
+    assert_allclose(report.predict({"area": "1.200", "town": "Oslo"}), [2450])
+
+
+def test_each_new_number_is_read_by_itself(report):
+    rows = {"area": ["$1,200", 10, "1 200"], "town": ["Oslo"] * 3}
+    assert_allclose(report.predict(rows), [2450, 70, 2450], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ({"area": 1, "town": "Bern"}, "not seen 'Bern' in 'town'. It knows 'Oslo' and 'Rome'"),
+        ({"area": 1}, "no column 'town'"),
+        ({"area": [1, None], "town": ["Oslo"] * 2}, "Row 2 has no value for 'area'"),
+        ({"area": 1, "town": None}, "Row 1 has no value for 'town'"),
+        ({"area": "big", "town": "Oslo"}, "'big' for 'area'"),
+        ({"area": "1.2k", "town": "Oslo"}, "'1.2k' for 'area'"),
+        ([], "no rows"),
+        ([[1, "Oslo"]], "needs column names"),
+    ],
+)
+def test_bad_rows_get_a_plain_message(report, rows, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        report.predict(rows)
+
+
+def test_an_exact_fit_shows_no_rounding_error():
+    noise = np.random.RandomState(0).normal(size=20)
+    text = " ".join(repr(fit_table(TABLE.assign(noise=noise), "price")).split())
+    assert "price = 50 + 2 × area − 30 × [town = Rome] + 0 × noise" in text
+    assert "This model 0 1.000" in text
+    assert "Where 'town' is 'Rome', 'price' is 30 lower than for 'Oslo'." in text
+
+
+def test_the_users_text_stays_text():
+    name, label = r"<b>$\nosuch{$ \(x\) 価格", "<img src=x> $1 to $2"
+    report = fit_table(TABLE.replace("Rome", label).rename(columns={"price": name}), name)
+    tags, texts = set(), []
+    parser = HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.feed(report.html())
+    assert not tags & {"b", "img"} and name in "".join(texts) and label in "".join(texts)
+    assert all(text == "$" for text in texts if "$" in text)  # MathJax needs two in one piece.
+    assert Image.open(BytesIO(report.picture().png)).width > 800  # As maths, it would not draw.
+
+
+def test_the_display_is_the_words_and_then_the_picture(report, monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda output, **_: shown.append(output))
+    report._ipython_display_()
+    words, picture = shown
+    assert words == {"text/html": report.html(), "text/plain": repr(report)}
+    assert picture.png.startswith(b"\x89PNG") and "4 held-out rows" in picture.description
