@@ -29,6 +29,7 @@ _NUMBER = re.compile(
 _SIMPLE = re.compile(r"-?\d{1,99}(?:\.(?:\d\d?|\d{4,}))?")
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:[,' ]\d{3})+)(?:\.\d*)?")
 _PLAIN_SIGNS = str.maketrans("−–－’．，％\xa0\u202f\u2009", "---'.,%   ")
+_INVISIBLE = str.maketrans("", "", "\0\ufeff\u200b")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _UNGROUP = str.maketrans("", "", ",' ")
 
@@ -72,7 +73,7 @@ def tidy_text(cell: object) -> str:
     """Text with single spaces, none at the ends, and each accent joined to its letter."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)  # A spreadsheet shows the label 2.0 as 2.
-    return " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", "").split())
+    return " ".join(unicodedata.normalize("NFC", str(cell)).translate(_INVISIBLE).split())
 
 
 def key(name: object) -> str:

@@ -47,7 +47,7 @@ class Cells:
         return np.bincount(self.codes + 1, minlength=len(self.distinct) + 1)[1:]
 
     @property
-    def sample(self) -> NDArray[Any]:
+    def sample(self) -> list[Any]:
         return _sample(self.distinct)
 
 
@@ -120,8 +120,9 @@ def as_numbers(column: pd.Series) -> Numbers | None:
     return numbers if numbers.convincing else None
 
 
-def _sample(values: Any) -> Any:
-    return values[:: len(values) // 200 + 1]
+def _sample(values: Any) -> list[Any]:
+    """The first values and a spread of the rest, which alone could fall in step with a pattern."""
+    return [*values[:50], *values[50 :: len(values) // 150 + 1]]
 
 
 def holds_numbers(column: pd.Series) -> bool:
@@ -151,12 +152,12 @@ def tidy(
     for name, column in frame.items():
         if spelt := numbers.get(name):
             mark = decimal or _decimal_mark(spelt, shown, sep)
-            columns[name] = _plain(spelt.values(mark))
+            columns[name] = _plain(pd.Series(spelt.values(mark), frame.index))
             notes[name], units[name] = _notes(spelt, mark), spelt.unit
         elif holds_numbers(column):
             columns[name] = _plain(column)
         else:
-            columns[name] = column.array if column.dtype.kind in "Mm" else _text(column)
+            columns[name] = column if column.dtype.kind in "Mm" else _text(column)
     return pd.DataFrame(columns, copy=False), {
         "notes": known.get("notes", []),
         "column_notes": notes,
@@ -205,26 +206,27 @@ def _notes(column: Numbers, mark: str) -> list[str]:
     return notes
 
 
-def _plain(column: Any) -> NDArray[Any]:
+def _plain(column: pd.Series) -> pd.Series:
     """Integers if every value is whole, however it was spelt. Else floats, none infinite."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
-        return np.asarray(column)
-    values = pd.Series(column, copy=False).to_numpy(dtype=float, na_value=np.nan)
-    infinite = np.isinf(values)
-    if infinite.any():
-        return np.where(infinite, np.nan, values)
+        return column
+    column = column if column.dtype == np.float64 else column.astype(float)
+    values = column.to_numpy()
+    if (infinite := np.isinf(values)).any():
+        return column.mask(infinite)
     # The first few values usually settle it.
     whole = all(((p % 1 == 0) & (abs(p) < 2**53)).all() for p in (values[:50], values))
-    return values.astype(np.int64) if whole else values
+    return column.astype(np.int64) if whole else column
 
 
-def _text(column: pd.Series) -> Any:
+def _text(column: pd.Series) -> pd.Series:
     if _already_tidy(column):
-        return column.array
+        return column
     cells = Cells.of(column)
     texts = [tidy_text(cell) for cell in cells.distinct]
     kept = [np.nan if text.casefold() in MISSING else text for text in texts]
-    return pd.Series(kept, dtype=object).infer_objects().array.take(cells.codes, allow_fill=True)
+    distinct = pd.Series(kept, dtype=object).infer_objects()
+    return pd.Series(distinct.array.take(cells.codes, allow_fill=True), column.index)
 
 
 def _already_tidy(column: pd.Series) -> bool:

@@ -93,7 +93,8 @@ def _subtotals(table: pd.DataFrame) -> Any:
     for _, labels in table.items():
         if holds_numbers(labels):
             continue
-        if not says_total.search(" ".join(map(str, labels.head(2_000).unique())).lower()):
+        ends = [*labels.head(TOP_ROWS), *labels.tail(TOP_ROWS)]  # The last group ends in one.
+        if not says_total.search(" ".join(map(str, ends)).lower()):
             continue
         marked = labels.astype(str).str.lower().str.contains(says_total, na=False).to_numpy()
         groups: Any = np.cumsum(marked) - marked

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+import zlib
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ def read_workbook(
             unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_bytes(unpacked, f"{path.name} unpacks to")
         cells, notes = _chosen_sheet(path, sheet)
-    except (BadZipFile, KeyError, OSError, ParseError):
+    except (BadZipFile, KeyError, OSError, ParseError, zlib.error):
         raise ValueError(
             f"{path.name} is not a workbook that can be read. It may be damaged or have a "
             "password. Open it and save it again as .xlsx or CSV."

@@ -30,6 +30,7 @@ def beta(report):
 
 
 def test_descent_finds_the_least_squares_model(houses):
+    houses.index = houses.index // 2  # Repeated row labels must not mix up the rows.
     before = houses.copy()
     report = fit_table(houses, "price")
     h = houses

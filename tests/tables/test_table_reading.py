@@ -106,6 +106,12 @@ def test_no_row_is_lost_to_a_header(read, start):
     assert_frame_equal(read(start + BODY), CLEAN.set_axis(range(3), axis=1))
 
 
+def test_the_table_can_be_edited(read):
+    table = read(CSV)
+    table.loc[0] = ["Bern", 1.5, 2]
+    assert table.loc[0].tolist() == ["Bern", 1.5, 2]
+
+
 def test_years_can_be_column_names(read):
     table = read("land,2019,2020\nA,1.5,2\nB,3,4\nC,5,6\nD,1,1\n")
     assert list(table) == ["land", "2019", "2020"] and len(table) == 4
