@@ -105,7 +105,7 @@ def _set_aside_dependent(R: Array) -> Bowl:
         new = np.hypot.reduce(rest[:, 0], initial=0.0)
         # The second term is the rounding left when large columns cancel, as in end − start.
         if new <= 1e-13 * sizes[j] + 2e-15 * shares.sum():
-            dependent[j] = np.flatnonzero(shares > 1e-9 * sizes[j]).tolist()
+            dependent[j] = np.flatnonzero(shares > 1e-9 * shares.sum()).tolist()
             rest[:, 0] = 0
             continue
         if dependent:  # Reflect what is new in this column into a single row.

@@ -78,9 +78,16 @@ def judge(task: FunctionTask, answer: Any) -> Verdict:
         flawed = task.worked(*mistakes)
         return all(same(trial.got, _result(task, flawed, trial.arguments)) for trial in trials)
 
+    evidence = _evidence(task, failed, names)
+    for order in permutations(range(len(task.parts))) if task.parts else ():
+        if all(
+            trial.got and same([trial.got[k] for k in order], trial.expected) for trial in trials
+        ):
+            return wrong(
+                f"The right results, in the wrong order. Return {', '.join(task.parts)}.", evidence
+            )
     with np.errstate(all="ignore"):
         mistakes = explain(task, fits)
-    evidence = _evidence(task, failed, names)
     if len(mistakes) == 1 and mistakes[0].planted:
         return waiting(task.name, f"The bug is still there.\n{evidence}\nFind it and mend it.")
     cause = told(mistakes) or _slip(task, trials, failed, bool(printed))
@@ -137,9 +144,6 @@ def _slip(task: FunctionTask, trials: list[Trial], failed: Trial, printed: bool)
     results = [(trial.got, trial.expected) for trial in trials if trial.got is not None]
     if len(results) < len(trials):
         return ""
-    for order in permutations(range(len(task.parts))) if task.parts else ():
-        if all(same([got[k] for k in order], expected) for got, expected in results):
-            return f"The right results, in the wrong order. Return {', '.join(task.parts)}."
     for name, got, expected in zip(
         task.parts or ["result"], failed.got, failed.expected, strict=True
     ):

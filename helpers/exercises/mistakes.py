@@ -16,8 +16,8 @@ def explain(task: Task, fits: Fits) -> tuple[Mistake, ...]:
             try:
                 if fits(mistakes):
                     found.append(mistakes)
-            except (LookupError, ArithmeticError, ValueError):
-                continue  # Two edits to the same words cannot both be made.
+            except Exception:
+                continue  # Two edits to the same words may not make working code.
         if found:
             return found[0] if len(found) == 1 else ()
     return ()

@@ -45,11 +45,11 @@ def learning_rate_lab(
     # Wide enough for the swing at the limit, which lands as far past the valley as it began.
     swing = -limit * bowl.gradient(0 * bowl.best)
     c_span, m_span = (
-        parts.padded(ends, 0.2) for ends in np.array([0 * swing, 1.4 * bowl.best, swing]).T
+        parts.padded(ends, 0.2) for ends in np.array([0 * swing, bowl.best, swing]).T
     )
     parts.loss_contours(middle, bowl, m_span, c_span)
     middle.set_title("The path from (0, 0)")
-    path, end = parts.path_line(middle, [], [], ms=3, lw=0.7), here_dot(middle)
+    path, end = parts.path_line(middle, [], [], ms=3.5, lw=0.5), here_dot(middle)
     learner = LearnersPath(middle, gradients, x, y)
     start = bowl.mean_square_y or 1.0
     loss_axes(right, EPOCHS, (max(bowl.floor, start * 1e-8) / 3, start * 200))

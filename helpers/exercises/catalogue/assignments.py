@@ -41,7 +41,7 @@ def _assignment(**details: Any) -> ValueTask:
 
 
 def _exploded(got: Array, right: Array) -> bool:
-    return not np.abs(got).max() < 1e6 * np.abs(right).max()
+    return not np.abs(got).max() < 1000 * np.abs(right).max()
 
 
 def _intercept_short(got: Array, right: Array) -> bool:

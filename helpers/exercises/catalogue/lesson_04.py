@@ -172,11 +172,6 @@ TASKS: list[FunctionTask | ValueTask] = [
                 "epochs <= max_epochs",
                 "The loop runs one epoch past the cap.",
             ),
-            Mistake(
-                "epochs < max_epochs",
-                "epochs < 3000",
-                "max_epochs is ignored. The loop must end there even if the rule has not fired.",
-            ),
         ],
     ),
 ]

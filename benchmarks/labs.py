@@ -1,0 +1,131 @@
+"""Labs beside `interact` and ipympl, and Run All on each lesson, timed in real JupyterLab."""
+
+import runpy
+import shutil
+import statistics
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+
+from helpers import labs
+from helpers.course.files import notebooks
+
+HERE = Path(__file__).resolve().parent
+DRIVER = runpy.run_path(str(HERE.parent / "tests" / "jupyterlab_driver.py"))
+
+PEERS = {
+    "bare label": "from lab_peers import *\nbare_label()",
+    "`interact`": "from lab_peers import *\nwith_interact()",
+    "ipympl": "%matplotlib widget\nfrom lab_peers import *\nwith_ipympl()",
+}
+MAIN = "`learning_rate_lab()`"
+CALLS = [f"{name}()" for name in labs.__all__ if name != "table_lab"]
+CALLS += ["learning_rate_lab(*big)", "learning_rate_lab(gradients=gradient)"]
+SET_UP = """import numpy as np
+from helpers import gradient, labs
+x = np.random.default_rng(0).uniform(0, 10, 100_000)
+big = x, 3 * x + np.sin(x * 999)
+"""
+
+# Notes the time of each key press or release, and of each new picture once it is decoded.
+WATCH = """() => {
+    window.frames_ = [];
+    const frame = () => frames_.push(performance.now());
+    for (const type of ["keydown", "mouseup"])
+        document.addEventListener(type, event => { window.acted = event.timeStamp }, true);
+    const area = document.querySelector(".jp-OutputArea");
+    area.addEventListener("load", event => event.target.decode().then(frame, () => {}), true);
+    const label = area.querySelector(".bare-label");
+    if (label) new MutationObserver(frame).observe(label, {childList: true, subtree: true});
+    const draw = CanvasRenderingContext2D.prototype.drawImage;
+    CanvasRenderingContext2D.prototype.drawImage = function (source, ...rest) {
+        draw.call(this, source, ...rest);
+        if (source instanceof HTMLImageElement) frame();
+    };
+}"""
+
+
+def key_press_ms(page: Any, control: Any, keys: list[str]) -> float:
+    control.focus()
+    times = []
+    for k in range(24):
+        page.evaluate("frames_.length = 0")
+        page.keyboard.press(keys[k % len(keys)])
+        page.wait_for_function("frames_.length", polling=100)
+        times.append(page.evaluate("frames_[0] - acted"))
+        page.wait_for_timeout(150)
+    return float(statistics.median(times[4:]))
+
+
+def drag(page: Any) -> tuple[float, float]:
+    """Pictures a second over 60 moves 50 ms apart, and how long they go on after release."""
+    page.locator(".noUi-handle").first.hover()
+    track = page.locator(".noUi-base").first.bounding_box()
+    page.mouse.down()
+    page.evaluate("frames_.length = 0")
+    start = time.perf_counter()
+    for k in range(60):
+        time.sleep(max(0, start + k * 0.05 - time.perf_counter()))
+        page.mouse.move(track["x"] + track["width"] * (0.05 + 0.06 * abs(k % 30 - 15)), track["y"])
+    page.mouse.up()
+    elapsed = time.perf_counter() - start
+    page.wait_for_timeout(2000)
+    frames, released = page.evaluate("[frames_, acted]")
+    return sum(t <= released for t in frames) / elapsed, max(0, frames[-1] - released)
+
+
+def measure(browser: Any, server: dict[str, Any], source: str, name: str) -> tuple[float, ...]:
+    metadata = nbformat.read(notebooks()[0], 4).metadata
+    content = nbformat.v4.new_notebook(metadata=metadata, cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(content, Path(server["root_dir"]) / name)
+    with closing(DRIVER["Notebook"](browser, server, name)) as notebook:
+        notebook.run_all()
+        page = notebook.page
+        page.wait_for_timeout(2500)
+        page.evaluate(WATCH)
+        handles = page.locator(".noUi-handle").all()
+        if not handles:
+            return (key_press_ms(page, page.locator(".descent-lab input").nth(3), ["Space"]),)
+        slowest = max(key_press_ms(page, h, ["ArrowLeft", "ArrowRight"]) for h in handles)
+        return slowest, *drag(page)
+
+
+def main() -> None:
+    if not DRIVER["CHROMIUM"]:
+        print("Skipped: the lab benchmarks need Chromium, on the PATH or named by CHROMIUM.")
+        return
+    sources = PEERS | {f"`{call}`": f"{SET_UP}labs.{call}" for call in CALLS}
+    with (
+        TemporaryDirectory() as scratch,
+        DRIVER["jupyterlab"](Path(scratch)) as server,
+        DRIVER["chromium"]() as browser,
+    ):
+        shutil.copy(HERE / "lab_peers.py", server["root_dir"])
+        found = {
+            name: measure(browser, server, source, f"timed_{k}.ipynb")
+            for k, (name, source) in enumerate(sources.items())
+        }
+        print(
+            "| Lab | Key to picture (ms) | Relative time | Dragging (frames/s) | Still after (ms) |"
+        )
+        print("|---|---|---|---|---|")
+        for name, (key, *dragging) in found.items():
+            cells = f"{dragging[0]:.1f} | {dragging[1]:.0f}" if dragging else "no slider | "
+            print(f"| {name} | {key:.1f} | {key / found[MAIN][0]:.2f} | {cells} |", flush=True)
+
+        times = []
+        for path in notebooks()[:13]:
+            with closing(DRIVER["Notebook"](browser, server, path.name)) as notebook:
+                start = time.perf_counter()
+                notebook.run_all()
+                times.append(f"{time.perf_counter() - start:.1f}")
+        print(f"\n| Lesson | {' | '.join(map(str, range(13)))} |\n|{'---|' * 14}")
+        print(f"| Run All (s) | {' | '.join(times)} |")
+
+
+if __name__ == "__main__":
+    main()

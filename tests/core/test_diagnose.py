@@ -1,0 +1,99 @@
+"""`diagnose` names each kind of run on random data, and its remedies work when tried."""
+
+import numpy as np
+import pytest
+
+import helpers as h
+from helpers.diagnosis.modes import epochs_needed
+from helpers.exercises import check, mystery_runs
+
+pytestmark = pytest.mark.filterwarnings("error")
+SEEDS = range(100, 115)
+
+
+def problem(seed):
+    random = np.random.default_rng(seed)
+    n, d = random.integers(150, 400), random.integers(1, 5)
+    X = random.normal(random.uniform(0, 1, d), random.uniform(0.7, 2, d), (n, d))
+    y = X @ random.uniform(1, 4, d) + random.normal(random.uniform(3, 9), random.uniform(0.5, 3), n)
+    return X, y * 10 ** random.uniform(1, 4)
+
+
+def follow(found, X, y):
+    return h.gradient_descent(h.standardise(X)[0] if found.standardise else X, y, **found.settings)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("kind", "share", "settings"),
+    [
+        ("converged", 0.5, {}),
+        ("crawling", 0.001, {"max_epochs": 100}),
+        ("stopped early", 0.3, {"stop": lambda history: len(history.losses) > 3}),
+        ("zig-zagging", 0.995, {"max_epochs": 60}),
+        ("diverging", 1.001, {"max_epochs": 20}),
+        ("diverging", 30, {}),
+    ],
+)
+def test_plain_runs(seed, kind, share, settings):
+    X, y = problem(seed)
+    found = h.diagnose(h.gradient_descent(X, y, share * h.stability_limit(X), **settings))
+    assert found.kind == kind
+    if kind != "converged":
+        cured = follow(found, X, y)
+        assert cured.status == "converged"
+        assert f"converges in {cured.epochs:,} epoch" in found.advice
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("noise floor", lambda limit: {"learning_rate": 0.15 * limit, "batch_size": 8}),
+        (
+            "nowhere near",
+            lambda _: {"learning_rate": 0.001, "batch_size": 32, "optimizer": h.Adam()},
+        ),
+        ("nowhere near", lambda limit: {"learning_rate": 1e-5 * limit, "batch_size": 32}),
+        ("diverging", lambda limit: {"learning_rate": 3 * limit, "batch_size": 8}),
+        ("diverging", lambda limit: {"learning_rate": 3 * limit, "optimizer": h.Momentum()}),
+    ],
+)
+def test_noisy_runs_and_optimisers(seed, kind, settings):
+    X, y = problem(seed)
+    run = h.gradient_descent(X, y, max_epochs=60, seed=seed, **settings(h.stability_limit(X)))
+    found = h.diagnose(run)
+    assert found.kind == kind
+    assert follow(found, X, y).excess[-1] < min(
+        np.median(run.excess[-15:]) / 4, run.excess[0] / 100
+    )
+
+
+def test_the_cap_can_stop_a_good_run_early():
+    x, y = h.worked_example()
+    assert h.diagnose(h.gradient_descent(x, y, 0.02, max_epochs=800)).kind == "stopped early"
+
+
+def test_unscaled_houses_are_told_to_standardise():
+    area, price = h.ames()["living_area_sqft"], h.ames()["price_usd"]
+    for rate in (0.01, 2e-7):
+        found = h.diagnose(h.gradient_descent(area, price, rate, max_epochs=200))
+        assert found.standardise and follow(found, area, price).status == "converged"
+
+
+def test_no_rate_is_promised_when_none_would_work():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 50))
+    for X, advice in [([a, a + 1e-5 * b], "nearly repeat"), ([1e5 * a, 0 * a + 1], "constant")]:
+        found = h.diagnose(h.gradient_descent(np.transpose(X), y + b, 5.0))
+        assert found.settings is None and advice in found.advice
+
+
+def test_epochs_are_foreseen():
+    x, y = h.worked_example()
+    for rate in (0.001, 0.01, 0.0286):
+        run = h.gradient_descent(x, y, rate)
+        assert epochs_needed(run.bowl, run.path[0], rate) == run.epochs
+
+
+def test_the_quiz_agrees_with_diagnose():
+    assert check("mystery_curves", [h.diagnose(run).kind for run in mystery_runs().values()]).passed

@@ -1,0 +1,122 @@
+"""How the notebooks are stored and linked, and their exercises."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from helpers.course.files import notebooks
+from helpers.course.outputs import WIDGET_VIEW, keep_stills
+from helpers.course.refresh import execute
+from helpers.course.solved import solve
+from helpers.exercises import TASKS
+
+ROOT = Path(__file__).parents[2]
+PATHS = notebooks()
+WITH_EXERCISES = [*PATHS[1:12], PATHS[-1]]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def exercises(notebook):
+    return [cell for cell in notebook.cells if "exercise" in cell.metadata]
+
+
+def verdict(cell):
+    return cell.outputs[0].data["text/plain"]
+
+
+@each(PATHS)
+def test_stored_executed_with_described_stills(path):
+    notebook = read(path)
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for cell in code:
+        assert "NBVAL" not in cell.source and not cell.metadata.get("tags")
+        for output in cell.outputs:
+            data = output.get("data", {})
+            assert output.get("name") != "stderr" and WIDGET_VIEW not in data
+            if "image/png" in data:
+                described = output.metadata.get("image/png") or cell.metadata.mystnb.image
+                assert len(described["alt"]) > 20
+
+
+@each(PATHS[:13])
+def test_lesson_opens_with_a_picture_and_links_to_its_neighbours(path):
+    cells, k = read(path).cells, PATHS.index(path)
+    assert "?**" in cells[0].source and "image/png" in cells[1].outputs[-1].data
+    for neighbour in PATHS[:13][max(k - 1, 0) : k + 2]:
+        assert neighbour == path or f"({neighbour.name})" in cells[-1].source
+
+
+@each([*PATHS, ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
+def test_no_dead_links(path):
+    for target in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", path.read_text(encoding="utf-8")):
+        assert (path.parent / target).is_file(), target
+
+
+def test_every_task_is_set_once():
+    names = [cell.metadata.exercise for path in PATHS for cell in exercises(read(path))]
+    assert sorted(names) == sorted(TASKS)
+    assert all(3 <= len(exercises(read(path))) <= 5 for path in PATHS[1:12])
+
+
+@each(WITH_EXERCISES)
+def test_untouched_then_solved_with_every_cell_run_twice(path):
+    untouched, notebook = read(path), read(path)
+    assert all("not attempted yet" in verdict(cell) for cell in exercises(untouched))
+
+    solve(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    notebook.cells = [c for cell in code for c in (nbformat.v4.new_code_cell(cell.source), cell)]
+    execute(notebook)
+    assert all(verdict(cell).startswith("✓ Correct") for cell in exercises(notebook))
+
+    def printed(cell):
+        return "".join(output.get("text", "") for output in cell.outputs)
+
+    # Neither the answers nor a second run may change what any other cell prints.
+    stored = [cell for cell in untouched.cells if cell.cell_type == "code"]
+    assert list(map(printed, code)) == list(map(printed, stored))
+
+
+def test_lesson_12_without_its_libraries():
+    notebook = read(PATHS[12])
+    hide = "import sys; sys.modules.update(torch=None, keras=None, sklearn=None)"
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(hide))
+    execute(notebook)
+    assert "start.py --frameworks" in str([cell.get("outputs") for cell in notebook.cells])
+
+
+def test_solved_copies_follow_the_student_and_overwrite_nothing(tmp_path):
+    command = [sys.executable, "-m", "helpers.course.solved", tmp_path, "--student", "O'Neil"]
+    subprocess.run(command, check=True, capture_output=True)
+    copy = tmp_path / "assignments.ipynb"
+    assert "O'Neil" in read(copy).cells[1].source
+    assert [verdict(cell) for cell in exercises(read(copy))] == ["✓ Correct."] * 7
+    copy.write_text("mine")
+    again = subprocess.run(command, capture_output=True, text=True)
+    assert again.returncode and "already holds" in again.stderr and copy.read_text() == "mine"
+
+
+def test_the_save_hook_drops_only_widget_state():
+    still = {"image/png": "picture", "text/plain": "words"}
+    cells = [{"source": "text"}, {"outputs": [{"text": "1"}, {"data": {WIDGET_VIEW: {}, **still}}]}]
+    content = {"metadata": {"widgets": {}, "mine": 1}, "cells": cells}
+    keep_stills({"type": "notebook", "content": content}, path="a.ipynb", contents_manager=None)
+    assert content["metadata"] == {"mine": 1}
+    assert cells[1]["outputs"] == [{"text": "1"}, {"data": still}]
+    file = {"type": "file", "content": "x,y"}
+    keep_stills(file)
+    assert file == {"type": "file", "content": "x,y"}

@@ -1,0 +1,68 @@
+"""A number quoted in a lesson's prose must be one that a nearby cell shows.
+
+nbval ties the stored outputs to the code, and this ties the prose to the stored outputs.
+"""
+
+import re
+from decimal import Decimal
+
+import nbformat
+import pytest
+
+from helpers.course.files import notebooks
+
+NUMBER = re.compile(r"(?<![\w.^])[-−]?\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?: [mb]illion)?")
+NAMES = re.compile(
+    r"\[[^\]]*\]\([^)]*\)|^#+ .*$|\b(?:lesson|assignment) \d+|\*\*\d[a-d]\.", re.I | re.M
+)
+
+
+def numbers(text):
+    for found in NUMBER.findall(text):
+        found = found.replace("−", "-").replace(" million", "e6").replace(" billion", "e9")
+        yield Decimal(found.replace(",", "").replace("_", ""))
+
+
+def shown(cell):
+    outputs = (o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
+    return list(numbers("\n".join([cell.source, *outputs])))
+
+
+def rounds_to(value, quoted):
+    """Prose may drop a minus sign ("falls by 3"), but may not add one."""
+    half = Decimal(5).scaleb(quoted.as_tuple().exponent - 1)
+    return abs((value if quoted < 0 else abs(value)) - quoted) <= half
+
+
+def unsupported(cells):
+    for k, cell in enumerate(cells):
+        before = [c for c in cells[:k] if c.cell_type == "code"]
+        after = [c for c in cells[k:] if c.cell_type == "code"][:1]
+        poses_an_exercise = after and "exercise" in after[0].metadata and after[0] is cells[k + 1]
+        if cell.cell_type != "markdown" or poses_an_exercise:
+            continue
+        nearby = before if cell.source.startswith("## Recap") else before[-3:] + after
+        values = [value for code in nearby for value in shown(code)]
+        given = {*map(Decimal, cell.metadata.get("given", [])), *range(-2, 3)}
+        for quoted in numbers(NAMES.sub("", cell.source)):
+            if quoted not in given and not any(rounds_to(value, quoted) for value in values):
+                yield f"{quoted} in cell {cell.id}"
+
+
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+def test_prose_quotes_what_the_cells_show(path):
+    stale = list(unsupported(nbformat.read(path, as_version=4).cells))
+    assert not stale
+
+
+@pytest.mark.parametrize(
+    ("printed", "stale"), [("37% short", "41% short"), ("c = 0.577", "c = 0.579")]
+)
+def test_a_changed_result_is_caught(printed, stale):
+    text = notebooks()[4].read_text(encoding="utf-8")
+    cells = nbformat.reads(text, as_version=4).cells
+    for cell in cells:
+        for output in cell.get("outputs", []):
+            if "text" in output:
+                output.text = output.text.replace(printed, stale)
+    assert list(unsupported(cells))

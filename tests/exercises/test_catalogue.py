@@ -1,0 +1,49 @@
+"""Every solution passes, and every known mistake is told its own message and no other."""
+
+import pytest
+
+from helpers import check, hint, solution
+from helpers.exercises import TASKS, assignment_data
+
+MISTAKES = [(task, mistake) for task in TASKS.values() for mistake in task.mistakes]
+STUDENTS = ["Ada", "Zoë Ng", 20270001]
+
+
+def verdicts(task, *mistakes):
+    if not getattr(task, "for_student", None):
+        return [check(task.name, task.worked(*mistakes))]
+    return [
+        check(task.name, task.worked(*mistakes, **assignment_data(s)), student=s) for s in STUDENTS
+    ]
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_solution_passes(name):
+    assert all(verdict.passed for verdict in verdicts(TASKS[name]))
+    assert TASKS[name].code in repr(solution(name))
+
+
+@pytest.mark.parametrize(
+    ("task", "mistake"), MISTAKES, ids=[f"{t.name}-{m.wrong}" for t, m in MISTAKES]
+)
+def test_mistake_is_named(task, mistake):
+    others = {other.message for other in task.mistakes} - {mistake.message}
+    for verdict in verdicts(task, mistake):
+        assert not verdict.passed
+        assert ("not attempted yet" if mistake.planted else mistake.message) in verdict.message
+        assert not any(other in verdict.message for other in others)
+
+
+def test_hints_open_by_degrees():
+    first, second, third = TASKS["gradients"].hints
+    opened = [repr(hint("gradients")) for _ in range(4)]
+    assert first in opened[0] and second not in opened[0]
+    assert second in opened[1] and third not in opened[1]
+    assert third in opened[2] and "solution(" in opened[3]
+    assert repr(hint("gradients", 1)) == opened[0]
+
+
+@pytest.mark.parametrize("call", [hint, solution, lambda name: check(name, 1)])
+def test_a_mistyped_name_lists_the_near_ones(call):
+    with pytest.raises(ValueError, match="Did you mean 'gradients'"):
+        call("Gradient")
