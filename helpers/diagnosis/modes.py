@@ -41,7 +41,9 @@ def behaviour(run: Run) -> str:
     if run.status != "max_epochs":
         return {"diverged": "diverging", "stopped": "stopped early"}.get(run.status, run.status)
     curvatures, excess = modes(run.bowl, run.path[-1])
-    if excess[1 - run.learning_rate * curvatures < -0.5].sum() > excess.sum() / 2:
+    factors = 1 - run.learning_rate * curvatures
+    still_swinging = factors[0] < -0.8 and abs(factors[0]) ** run.epochs > 0.001
+    if still_swinging or excess[factors < -0.5].sum() > excess.sum() / 2:
         return "zig-zagging"
     to_go = epochs_needed(run.bowl, run.path[-1], run.learning_rate)
     return "stopped early" if to_go <= max(2 * run.epochs, 50) else "crawling"

@@ -31,8 +31,14 @@ def plain_remedy(run: Run) -> Remedy:
     rate, epochs = _good_rate(run.bowl)
     plain = "" if run.plain else " with plain full-batch descent"
     cap = "with the default stopping rule and cap"
+    verb = "Use"
+    if (
+        run.plain
+        and (as_is := epochs_needed(run.bowl, 0 * run.path[0], run.learning_rate)) <= epochs
+    ):
+        verb, rate, epochs = "Keep", run.learning_rate, as_is
     if epochs <= PATIENCE:
-        advice = f"Use learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}."
+        advice = f"{verb} learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}."
         if epochs > 1000 and run.bowl.condition_number < np.inf:
             _, sooner = _good_rate(bowl_of(standardise(run.X)[0], run.y))
             if sooner * 10 < epochs:

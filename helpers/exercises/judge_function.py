@@ -1,5 +1,6 @@
 """Judge a function by what it does to several inputs."""
 
+import dis
 import inspect
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -91,8 +92,15 @@ def judge(task: FunctionTask, answer: Any) -> Verdict:
     if len(mistakes) == 1 and mistakes[0].planted:
         return waiting(task.name, f"The bug is still there.\n{evidence}\nFind it and mend it.")
     cause = told(mistakes) or _slip(task, trials, failed, bool(printed))
+    if not mistakes and (borrowed := _borrowed(answer)):
+        cause += (
+            f" It reads {', '.join(borrowed)} from the notebook, which will not follow its inputs."
+        )
     return wrong(
-        cause or f'The results differ. Try hint("{task.name}").', modifies, evidence, printed
+        cause.strip() or f'The results differ. Try hint("{task.name}").',
+        modifies,
+        evidence,
+        printed,
     )
 
 
@@ -114,6 +122,16 @@ def _try(task: FunctionTask, answer: Callable[..., Any], trial: Trial, names: li
     for name, before, after in zip(names, trial.arguments, copies, strict=True):
         if isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True):
             trial.changed = name
+
+
+def _borrowed(answer: Any) -> list[str]:
+    """The notebook's numbers and arrays that the function looks up."""
+    if not inspect.isfunction(answer):
+        return []
+    names = {op.argval for op in dis.get_instructions(answer) if op.opname == "LOAD_GLOBAL"}
+    return sorted(
+        n for n in names if isinstance(answer.__globals__.get(n), int | float | np.ndarray)
+    )
 
 
 def _untouched(value: Any) -> bool:
@@ -157,6 +175,10 @@ def _slip(task: FunctionTask, trials: list[Trial], failed: Trial, printed: bool)
     for places in range(7):
         if all(same(got, [part.round(places) for part in expected]) for got, expected in results):
             return "Your results are rounded. Return them in full, and round only for printing."
+    if all(same(got, expected, 1e-3) for got, expected in results):
+        return (
+            "Your results are close, but not exact. An estimate, such as nudging, will not do here."
+        )
     if not all(np.isfinite(part).all() for part in failed.got):
         return "Your result holds NaN or infinity."
     good = [

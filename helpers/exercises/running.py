@@ -51,6 +51,10 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Outcome:
             outcome.problem = f"Your code raised {type(error).__name__}{_line(error)}\n{error}"
             if isinstance(error, TypeError) and ("_xor" in str(error) or "for ^" in str(error)):
                 outcome.problem += "\nIn Python ^ is not a power. Write ** instead, as in x ** 2."
+            if "truth value of an array" in str(error):
+                outcome.problem += (
+                    "\n`and`, `or` and `if` take one value. Between arrays, use & and |."
+                )
             if isinstance(error, np.linalg.LinAlgError) and "Singular" in str(error):
                 outcome.problem += (
                     "\nA matrix is singular when a column repeats what the others say, as a second "

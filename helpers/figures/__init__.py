@@ -1,7 +1,7 @@
 """Matplotlib drawing. Each function here returns a picture that a notebook shows."""
 
-from .bowls import bowl, bowl_shapes, contours, gradient_cloud, run_gallery
-from .charts import bars, curves, loss_curves, loss_panels
+from .bowls import bowl, bowl_shapes, contours, gradient_cloud
+from .charts import bars, curves, loss_curves, loss_panels, run_gallery
 from .fits import (
     every_line,
     fit,

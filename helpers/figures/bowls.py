@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..reduction import bowl_of
-from ..run import Run
 from . import parts
 from .parts import Span
 from .picture import Picture, drawing
-from .style import FIT, INK, PATH, RESIDUAL, RIVALS, literal
+from .style import FIT, INK, RESIDUAL, RIVALS, literal
 
 
 def bowl(x: ArrayLike, y: ArrayLike, *, title: str = "") -> Picture:
@@ -20,15 +19,22 @@ def bowl(x: ArrayLike, y: ArrayLike, *, title: str = "") -> Picture:
     loss = bowl_of(x, y)
     c_best, m_best = loss.best
     m_span, c_span = (m_best - 4, m_best + 4), (c_best - 20, c_best + 20)
-    m, c = np.meshgrid(np.linspace(*m_span, 41), np.linspace(*c_span, 41))
+    # A mesh of rings and spokes, so that the rim is level.
+    radius, angle = np.meshgrid(np.linspace(0, 9, 13), np.linspace(0, 2 * np.pi, 49))
+    mesh = (
+        loss.best + np.stack([radius * np.cos(angle), radius * np.sin(angle)], -1) @ loss.solver.T
+    )
+    c, m = np.moveaxis(mesh, -1, 0)
     shows = "The loss as a surface over m and c, and as oval rings round a star at its bottom."
     with drawing(title, shows, (9.2, 4)) as (figure, picture):
         side: Any = figure.add_subplot(1, 2, 1, projection="3d", computed_zorder=False)
-        heights = loss.loss(np.stack([c, m], axis=-1))
-        side.plot_surface(m, c, heights, color="#DCE3EB", edgecolor="#8794A3", lw=0.3, shade=False)
+        heights = loss.loss(mesh)
+        side.plot_surface(
+            m, c, heights, color="#DCE3EB", edgecolor="#8794A3", lw=0.4, shade=False, alpha=0.6
+        )
         parts.optimum_star(side, [m_best], [c_best], zs=[loss.floor])
         side.set(xlabel="slope m", ylabel="intercept c", zlabel="loss J", title="From the side")
-        side.view_init(elev=24, azim=-42)
+        side.view_init(elev=22, azim=-105)
         side.locator_params(nbins=4)
         above = figure.add_subplot(1, 2, 2, title="From above")
         parts.loss_contours(above, loss, m_span, c_span)
@@ -42,13 +48,15 @@ def contours(
     *,
     arrows_at: Sequence[tuple[float, float]] = (),
     level_lines: bool = False,
+    directions: bool = False,
     window: tuple[Span, Span] | None = None,
     title: str = "",
 ) -> Picture:
     """The rings, with paths given as {label: (m values, c values)}.
 
     `arrows_at` lists points (m, c) at which to draw the gradient's direction. `level_lines`
-    adds the two lines along which ∂J/∂m and ∂J/∂c are zero. `window` is (m span, c span).
+    adds the two lines along which ∂J/∂m and ∂J/∂c are zero, and `directions` the bowl's two
+    axes. `window` is (m span, c span).
     """
     loss, paths = bowl_of(x, y), paths or {}
     m_span, c_span = window or parts.square_window(loss)
@@ -56,7 +64,9 @@ def contours(
     shows += f" Paths: {'; '.join(paths)}." if paths else ""
     shows += " Arrows cross the rings at right angles, pointing outwards." if arrows_at else ""
     shows += " The lines ∂J/∂m = 0 and ∂J/∂c = 0 cross at the star." if level_lines else ""
+    shows += " One line runs along the valley, and one across it." if directions else ""
     with drawing(title, shows, (7, 4.3)) as (figure, picture):
+        figure.set_layout_engine("compressed")
         ax = figure.subplots()
         parts.loss_contours(ax, loss, m_span, c_span)
         parts.optimum_star(ax, [], [], label="best line")
@@ -77,7 +87,15 @@ def contours(
                 ax.axline(
                     tuple(loss.best[::-1]), slope=-by_m / by_c, label=f"∂J/∂{name} = 0", **look
                 )
-        figure.legend(loc="outside right center")
+        if directions:
+            along, across = np.linalg.eigh(loss.hessian).eigenvectors.T
+            for label, (up, over), look in [
+                ("across: steepest", across, RIVALS[1]),
+                ("along: gentlest", along, RIVALS[3]),
+            ]:
+                ax.axline(tuple(loss.best[::-1]), slope=up / over, label=label, **look)
+            ax.set_aspect("equal")
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return picture
 
 
@@ -92,28 +110,6 @@ def bowl_shapes(versions: Mapping[str, ArrayLike], y: ArrayLike, *, title: str =
             parts.loss_contours(ax, loss, *parts.square_window(loss))
             ax.set_aspect("equal")
             ax.set_title(f"{literal(label)}\n{notes[label]}", fontsize=10.5)
-    return picture
-
-
-def run_gallery(runs: Mapping[str, Run], *, title: str = "") -> Picture:
-    """For each one-feature run, its path on the rings above its loss curve."""
-    ends = (f"{label} ends at loss {run.losses[-1]:.3g}" for label, run in runs.items())
-    shows = f"Each run's path on the rings, above its loss curve: {'; '.join(ends)}."
-    with drawing(title, shows, (9.6, 5.2)) as (figure, picture):
-        top, bottom = figure.subplots(2, len(runs), squeeze=False, sharey="row")
-        for above, below, (label, run) in zip(top, bottom, runs.items(), strict=True):
-            m_span, _ = parts.square_window(run.bowl, reach=1.6)
-            parts.loss_contours(above, run.bowl, m_span, parts.padded([0, run.bowl.best[0]], 0.2))
-            parts.path_line(above, run.m, run.c, ms=2.5, lw=0.7)
-            above.set_title(literal(label))
-            below.plot(run.losses, color=PATH)
-            parts.lowest_loss_line(below, run.bowl.floor)
-            parts.log_axis(below)
-            below.set_xlabel("epoch")
-        for ax in top[1:]:
-            ax.set_ylabel("")
-        bottom[0].set_ylabel("loss J (log scale)")
-        bottom[0].legend(loc="upper left", fontsize=9)
     return picture
 
 

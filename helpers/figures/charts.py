@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from itertools import cycle
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from ..run import Run
 from . import parts
 from .picture import Picture, drawing
 from .style import DATA, OPTIMUM, PATH, RIVALS, literal
@@ -64,24 +67,53 @@ def loss_curves(
     return curves(losses, title=title, ylabel="loss J", log="y" * log, level=level)
 
 
-def loss_panels(losses: Mapping[str, ArrayLike], lowest: float, *, title: str = "") -> Picture:
+def loss_panels(runs: Mapping[str, Run], *, title: str = "") -> Picture:
     """Loss curves side by side, each on its own scale."""
-    spans = (
-        f"{label} goes from {values[0]:.3g} to {values[-1]:.3g} in {len(values) - 1} epochs"
-        for label, values in ((label, np.asarray(values)) for label, values in losses.items())
-    )
-    shows = f"Loss curves over a line at the lowest loss, {lowest:.3g}: {'; '.join(spans)}."
-    with drawing(title, shows, (9.6, 3.2)) as (figure, picture):
-        axes = figure.subplots(1, len(losses), squeeze=False)[0]
-        for ax, (label, values) in zip(axes, losses.items(), strict=True):
-            ax.plot(values, color=PATH, marker="o" if np.size(values) <= 30 else "", ms=4)
-            floor = parts.lowest_loss_line(ax, lowest)
-            parts.log_axis(ax)
-            ax.set(title=literal(label), xlabel="epoch")
-            ax.set_ylim(bottom=10 ** np.floor(np.log10(lowest)))
+    shows = f"Loss curves over a line at the lowest possible loss. {_courses(runs)}"
+    with drawing(title, shows, (9.6, 3.4)) as (figure, picture):
+        axes = figure.subplots(1, len(runs), squeeze=False)[0]
+        for ax, (label, run) in zip(axes, runs.items(), strict=True):
+            floor = _loss_panel(ax, run)
+            ax.set_title(literal(label))
         axes[0].set_ylabel("loss J (log scale)")
-        axes[0].legend(handles=[floor], loc="center right", fontsize=9)
+        figure.legend(handles=[floor], loc="outside lower right")
     return picture
+
+
+def run_gallery(runs: Mapping[str, Run], *, title: str = "") -> Picture:
+    """For each one-feature run, its slope by epoch above its loss curve."""
+    shows = f"Each run's slope m by epoch, above its loss curve. {_courses(runs)}"
+    with drawing(title, shows, (9.6, 4.6)) as (figure, picture):
+        top, bottom = figure.subplots(2, len(runs), squeeze=False, sharex=True, sharey="row")
+        for above, below, (label, run) in zip(top, bottom, runs.items(), strict=True):
+            best = run.bowl.best[1]
+            parts.path_line(above, np.arange(len(run.m)), run.m, ms=3, lw=1.1)
+            above.axhline(best, color=OPTIMUM, ls="--", lw=1.5, label="best m")
+            above.set(
+                title=f"{literal(label)}, α = {run.learning_rate:g}", ylim=(-2 * best, 4 * best)
+            )
+            _loss_panel(below, run)
+        for ax, name in [(top[0], "slope m"), (bottom[0], "loss J (log scale)")]:
+            ax.set_ylabel(name)
+            ax.legend(loc="upper left")
+        bottom[0].set_ylim(top=2 * max(run.losses.max() for run in runs.values()))
+    return picture
+
+
+def _loss_panel(ax: Axes, run: Run) -> Line2D:
+    ax.plot(run.losses, color=PATH, marker="o" if run.epochs <= 10 else "", ms=4)
+    floor = parts.lowest_loss_line(ax, run.bowl.floor)
+    parts.log_axis(ax)
+    ax.set_xlabel("epoch")
+    ax.set_ylim(bottom=run.bowl.floor / 3)
+    return floor
+
+
+def _courses(runs: Mapping[str, Run]) -> str:
+    return " ".join(
+        f"{label}: from {run.losses[0]:.3g} to {run.losses[-1]:.3g} in {run.epochs} epochs."
+        for label, run in runs.items()
+    )
 
 
 def bars(values: Mapping[str, float], *, title: str = "", xlabel: str = "") -> Picture:

@@ -37,7 +37,10 @@ def fit_by_hand_lab() -> Lab:
             f"possible {number(bowl.floor)}; {above} of {len(x)} points are above the line{off}."
         )
 
-    controls = {"m": slider("slope m", 2, 0, 7, 0.02), "c": slider("intercept c", 1, -10, 12, 0.1)}
+    controls = {
+        "m": slider("slope m", 2, 0, 7, 0.02),
+        "c": slider("intercept c", 9.5, -10, 12, 0.1),
+    }
     return Lab("fit by hand", figure, [sticks, fit.line, dot], controls, update)
 
 

@@ -28,9 +28,9 @@ def log_slider(
     return widgets.FloatLogSlider(value, **span, readout_format=".4g", **_look(label, width))
 
 
-def rate_slider(limit: float, step: float = 0.004) -> Any:
+def rate_slider(limit: float, step: float = 0.004, share: float = 0.35) -> Any:
     """The learning rate, with the stability limit 80% of the way along, where STYLE marks it."""
-    start = round_down(0.35 * limit, 1)
+    start = round_down(share * limit, 1)
     # The limit falls midway between two stops, so that no stop leaves its side in doubt.
     gap = np.log10(limit / start)
     step = gap / (round(gap / step) + 0.5)

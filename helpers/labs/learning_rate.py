@@ -44,9 +44,7 @@ def learning_rate_lab(
     fit = FitPanel(left, x, y, bowl, f"The line after {EPOCHS} epochs")
     # Wide enough for the swing at the limit, which lands as far past the valley as it began.
     swing = -limit * bowl.gradient(0 * bowl.best)
-    c_span, m_span = (
-        parts.padded(ends, 0.2) for ends in np.array([0 * swing, bowl.best, swing]).T
-    )
+    c_span, m_span = (parts.padded(ends, 0.2) for ends in np.array([0 * swing, bowl.best, swing]).T)
     parts.loss_contours(middle, bowl, m_span, c_span)
     middle.set_title("The path from (0, 0)")
     path, end = parts.path_line(middle, [], [], ms=3.5, lw=0.5), here_dot(middle)
@@ -82,8 +80,8 @@ def _describe(run: Run, off_picture: bool) -> str:
         return f"Converged: {where}, and {loss}, the lowest possible{off}."
     needed = epochs_needed(run.bowl, run.path[0], rate)
     wait = f"{needed:,} epochs" if needed < 1e9 else "over a billion epochs"
-    if kind == "zig-zagging":
-        opening = f"Zig-zagging: {where}, so each step jumps across the valley"
+    if rate > limit / 2:
+        opening = f"Zig-zagging: {where}, so each step overshoots, but by less than the last"
     elif run.excess[-1] > 0.01 * run.excess[0]:
         opening = f"Crawling: {where}, so the steps are tiny"
     elif kind == "crawling":
@@ -102,7 +100,12 @@ def first_lab() -> Lab:
     left, right = figure.subplots(1, 2)
     fit = FitPanel(left, x, y, None, f"The line after {steps} steps")
     loss_axes(right, steps, (1, 1e5))
-    right.set(xlabel="step", title="How wrong the line is, step by step", xticks=range(0, 21, 5))
+    right.set(
+        xlabel="step",
+        ylabel="loss (log scale)",
+        title="How wrong the line is, step by step",
+        xticks=range(0, 21, 5),
+    )
     losses = curve(right, marker="o")
 
     def update(rate: float) -> str:
@@ -113,11 +116,11 @@ def first_lab() -> Lab:
         if run.status == "diverged":
             off = ", off the picture" if leaves(losses) else ""
             return f"Too large: every step makes the line worse, and {change}{off}."
-        if run.losses[-1] < 2 * bowl.floor:
+        if run.losses[-1] < 1.2 * bowl.floor:
             return f"About right: the line reaches the points, and {change}."
-        if behaviour(run) == "zig-zagging":
+        if rate > bowl.stability_limit / 2:
             return f"Nearly too large: the line swings from side to side, and {change}."
         return f"Too small: the line is still on its way, and {change}."
 
-    controls = {"rate": rate_slider(bowl.stability_limit, step=0.02)}
+    controls = {"rate": rate_slider(bowl.stability_limit, step=0.02, share=0.02)}
     return Lab("a first descent", figure, [fit.line, losses], controls, update)

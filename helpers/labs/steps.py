@@ -5,7 +5,7 @@ import numpy as np
 from ..datasets import worked_example
 from ..figures import parts
 from ..figures.blitting import lab_figure
-from ..figures.style import INK, RESIDUAL, course_style
+from ..figures.style import INK, PATH, RESIDUAL, course_style
 from ..optimizers import plain_step
 from ..reduction import bowl_of
 from .controls import button, log_slider, slider
@@ -31,7 +31,7 @@ def step_lab(gradients: Gradients | None = None) -> Lab:
     parts.loss_contours(right, bowl, m_span, (-5, 7))
     right.set(title="The next step", aspect="equal")
     trail, dot = parts.path_line(right, [], []), here_dot(right)
-    arrow = right.plot([], [], color=RESIDUAL, lw=2.5)[0]
+    arrow = right.plot([], [], color=PATH, lw=2.5)[0]
     learner = LearnersPath(right, gradients, x, y)
     rates: list[float] = []  # One for each step taken.
 

@@ -12,7 +12,7 @@ from .controls import choice_slider, dropdown, log_slider
 from .lab import Lab
 from .scenes import FitPanel, here_dot, number
 
-EPOCHS = 3000
+EPOCHS = 4000
 
 
 @course_style()
@@ -69,7 +69,7 @@ def stopping_lab() -> Lab:
     )
     controls = {
         "rule": dropdown("rule", [*watched, "fixed count"]),
-        "tolerance": log_slider("tolerance", 0.01, 1e-6, 10, 0.1, width=500),
+        "tolerance": log_slider("tolerance", 0.01, 1e-8, 10, 0.1, width=500),
         "epoch": choice_slider("epoch", 6, frames, width=600),
     }
     play = widgets.Play(6, max=len(frames) - 1, interval=150, show_repeat=False)

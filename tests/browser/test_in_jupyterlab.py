@@ -97,7 +97,7 @@ def test_dragging_across_the_marked_limit_then_saving_and_reopening(browser, ser
 
 def test_play_and_the_scaling_buttons(browser, server):
     for name, buttons, words in [
-        ("04_loop_and_stopping.ipynb", [".widget-play button >> nth=0"], "dots are at epoch 3,000"),
+        ("04_loop_and_stopping.ipynb", [".widget-play button >> nth=0"], "dots are at epoch 4,000"),
         (
             "06_feature_scaling.ipynb",
             ["button:text('Centre')", "button:text('Scale')"],

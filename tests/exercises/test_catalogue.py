@@ -1,9 +1,11 @@
 """Every solution passes, and every known mistake is told its own message and no other."""
 
+import numpy as np
 import pytest
 
 from helpers import check, hint, solution
 from helpers.exercises import TASKS, assignment_data
+from helpers.exercises.task import FunctionTask
 
 MISTAKES = [(task, mistake) for task in TASKS.values() for mistake in task.mistakes]
 STUDENTS = ["Ada", "Zoë Ng", 20270001]
@@ -32,6 +34,18 @@ def test_mistake_is_named(task, mistake):
         assert not verdict.passed
         assert ("not attempted yet" if mistake.planted else mistake.message) in verdict.message
         assert not any(other in verdict.message for other in others)
+
+
+@pytest.mark.parametrize("name", [n for n, task in TASKS.items() if isinstance(task, FunctionTask)])
+def test_an_unknown_mistake_gets_evidence_and_no_known_cause(name):
+    task = TASKS[name]
+
+    def answer(*arguments):
+        right = task.worked()(*arguments)
+        return [np.add(part, 0.37) for part in right] if task.parts else np.add(right, 0.37)
+
+    message = check(name, answer).message
+    assert message.startswith("Not yet. The results differ.") and "expected" in message
 
 
 def test_hints_open_by_degrees():

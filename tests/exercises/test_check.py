@@ -10,6 +10,8 @@ import helpers as h
 from helpers import check
 from helpers.exercises import assignment_data, running
 
+LEFT_OVER = 2.0
+
 
 def mse_by_loop(actual, predicted):
     total = 0
@@ -83,6 +85,9 @@ def test_right_answers_in_other_styles(name, answer):
         ("mse", lambda y, p: "3.3", "should return numbers"),
         ("mse", lambda y: 0, "must take 2 input(s)"),
         ("mse", lambda y, p: exit(), "SystemExit"),
+        ("mse", lambda y, p: np.mean((y - LEFT_OVER) ** 2), "reads LEFT_OVER from the notebook"),
+        ("mse", lambda y, p: mse_by_loop(y, p + 1e-5), "close, but not exact"),
+        ("missing_bug", lambda x, y: x[x > 0 and y > 0], "use & and |"),
         ("mse", 3.33, "function itself"),
         ("mse", modifies, "modifies its input y"),
         ("mse", prints, "only `return` hands it back"),

@@ -101,7 +101,13 @@ def test_making_a_lab_fifty_times_frees_the_old_ones():
 
 @pytest.mark.parametrize(
     ("share", "word"),
-    [(0.002, "Crawling"), (0.5, "Converging"), (0.99, "Zig-zagging"), (1.01, "Diverging")],
+    [
+        (0.002, "Crawling"),
+        (0.4, "Converging"),
+        (0.7, "Zig-zagging"),
+        (0.99, "Zig-zagging"),
+        (1.01, "Diverging"),
+    ],
 )
 @pytest.mark.parametrize("own", [False, True])
 def test_the_rate_lab_says_what_is_happening(share, word, own):
@@ -173,7 +179,7 @@ def test_the_learners_gradients_drive_the_labs(gradients, words, monkeypatch):
     assert words in labs.learning_rate_lab(gradients=gradients).sentence
 
 
-@pytest.mark.parametrize("tolerance", [1e-6, 0.01, 10])
+@pytest.mark.parametrize("tolerance", [1e-8, 0.01, 10])
 def test_the_stopping_lab_agrees_with_the_rules(tolerance):
     lab = labs.stopping_lab()
     rules = {

@@ -127,8 +127,9 @@ TASKS = [
         answer="my_early_line",
         parts=("m", "c"),
         solution=ONE_VARIABLE.format(epochs=3, answer="my_early_line"),
-        reasoning="This is lesson 4's loop. After three epochs the slope is close to its final "
-        "value, and the intercept has hardly begun.",
+        reasoning="This is lesson 4's loop. After three epochs the intercept has hardly begun, "
+        "and the slope is rising past its final value to make up for that. It comes "
+        "back as c grows.",
         hints=[
             "Lesson 3 has one step, and lesson 4 the loop.",
             "Work out both slopes before you change m or c.",

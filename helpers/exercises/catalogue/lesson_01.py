@@ -25,7 +25,7 @@ TASKS: list[FunctionTask | ValueTask] = [
         "needed.",
         hints=[
             "The model is ŷ = m·x + c.",
-            "Python needs the multiplication written out, as `m * x`.",
+            "Python needs a `*` for every multiplication, and works on the whole array at once.",
         ],
         examples=[(floats(0, 1, 2), 3.0, 2.0)],
         draw=lambda random: (points(random)[0], numbers(random), numbers(random)),

@@ -40,6 +40,11 @@ GRADIENTS = FunctionTask(
         Mistake("return dm, dc", "return dm / len(x), dc / len(x)", TWICE_BY_N),
         Mistake("-2 *", "-1 *", HALF),
         Mistake(
+            "-2 *",
+            "-2 * len(x) / 20 *",
+            "You divide by 20, which suits only the worked example. Divide by len(x).",
+        ),
+        Mistake(
             "(x * residual)",
             "(residual)",
             "dm is missing its factor x: multiply each residual by its own x.",
@@ -133,6 +138,21 @@ TASKS: list[FunctionTask | ValueTask] = [
                 "n = len(x)",
                 "n = 1",
                 "The factor n is missing from the top and bottom of the fraction.",
+            ),
+            Mistake(
+                "n = len(x)",
+                "n = 3",
+                "n is fixed at 3. Use len(x), so that any number of points will do.",
+            ),
+            Mistake(
+                "top / bottom",
+                "n * np.sum(x * y) - np.sum(x) * np.sum(y) / n * np.sum(x**2) - np.sum(x)**2",
+                "The fraction needs brackets round its whole top and its whole bottom.",
+            ),
+            Mistake(
+                "top / bottom",
+                "top / n * np.sum(x**2) - np.sum(x)**2",
+                "The bottom of the fraction needs brackets round all of it.",
             ),
             Mistake("top / bottom", "bottom / top", "The fraction for m is upside down."),
             Mistake(

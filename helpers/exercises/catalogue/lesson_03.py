@@ -56,6 +56,11 @@ STEP = FunctionTask(
         ),
         Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),
         Mistake("learning_rate * ", "", NO_RATE),
+        Mistake(
+            "learning_rate * ",
+            "0.1 * ",
+            "The rate is fixed at 0.1. Use the learning_rate that is passed in.",
+        ),
         Mistake("learning_rate * ", "learning_rate * 0.5 * ", HALF),
         Mistake("learning_rate * ", "learning_rate * len(x) * ", SUM_FOR_MEAN),
         Mistake("learning_rate * ", "learning_rate / len(x) * ", TWICE_BY_N),

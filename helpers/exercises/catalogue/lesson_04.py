@@ -169,6 +169,16 @@ TASKS: list[FunctionTask | ValueTask] = [
             ),
             Mistake(
                 "epochs < max_epochs",
+                "epochs < max_epochs - 1",
+                "The loop stops one epoch before the cap. range(1, n) ends at n − 1.",
+            ),
+            Mistake(
+                "< tolerance",
+                "< 0.01",
+                "The tolerance is fixed at 0.01. Use the one that is passed in.",
+            ),
+            Mistake(
+                "epochs < max_epochs",
                 "epochs <= max_epochs",
                 "The loop runs one epoch past the cap.",
             ),

@@ -102,6 +102,11 @@ TASKS: list[FunctionTask | ValueTask] = [
                 "s = np.mean(x) ** 2",
                 "s should be the mean of the squares, not the square of the mean.",
             ),
+            Mistake(
+                "2 / steepest",
+                "2 / s + steepest - s",
+                "Only s is under the 2. Put brackets round the whole curvature.",
+            ),
             Mistake("np.mean", "np.sum", "You have sums where means belong."),
         ],
     ),
