@@ -51,7 +51,10 @@ def install(extras: list[str]) -> None:
     unfinished.touch()
     target = f".[{','.join(extras)}]" if extras else "."
     if subprocess.run([*pip, "install", *repair, "-e", target], cwd=ROOT).returncode:
-        sys.exit("The install failed: pip's message is above. Mend that, and run this again.")
+        sys.exit(
+            "The install failed: see pip's message above, and docs/troubleshooting.md. Then run "
+            "this again."
+        )
     for stamp in stamps:
         stamp.touch()
     unfinished.unlink()

@@ -1,7 +1,4 @@
-"""Time read_table beside pandas.read_csv, and fit_table as the rows grow.
-
-Run from the repository root: python benchmarks/tables.py
-"""
+"""Time read_table beside pandas.read_csv, and fit_table as the rows grow."""
 
 import tracemalloc
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """How wrong a model is, and which way that changes."""
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,8 +11,9 @@ from .model import predict
 
 
 def residuals(y: ArrayLike, y_hat: ArrayLike) -> Array:
-    """y − ŷ with shape (n,), whether each arrives as (n,) or (n, 1)."""
-    y, y_hat = inputs.column(y), inputs.column(y_hat, "y_hat")
+    """y − ŷ with shape (n,), whether each is (n,) or (n, 1). ŷ may also be one number for all."""
+    y = inputs.column(y)
+    y_hat = inputs.column(np.full(len(y), y_hat) if isinstance(y_hat, Real) else y_hat, "y_hat")
     inputs.same_length(y=y, y_hat=y_hat)
     return y - y_hat
 

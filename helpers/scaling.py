@@ -43,7 +43,7 @@ def standardise(X: ArrayLike) -> tuple[Array, Scaling]:
     rows = inputs.finite(inputs.table(X), "X")
     scaling = Scaling(rows.mean(axis=0), rows.std(axis=0))
     # A column of 0.1s has a standard deviation that is rounding error, not zero.
-    constant = np.ptp(rows, axis=0) <= 1e-13 * np.abs(scaling.mean)
+    constant = (np.ptp(rows, axis=0) <= 1e-13 * np.abs(scaling.mean)) | (scaling.std == 0)
     if constant.any():
         names = ", ".join(inputs.column_name(X, int(j)) for j in np.flatnonzero(constant))
         raise ValueError(

@@ -13,7 +13,7 @@ from ..optimizers import Adam
 from ..reduction import bowl_of
 from ..run import Run
 from ..scaling import standardise
-from ..schedules import exponential_decay
+from ..schedules import inverse_decay
 from .modes import epochs_needed, modes
 
 PATIENCE = 100_000  # The default cap: more epochs than this is no remedy.
@@ -96,9 +96,11 @@ def _candidates(run: Run, kind: str, epochs: int) -> Iterator[tuple[str, dict[st
 
     limit = run.bowl.stability_limit
     if kind in ("noise floor", "zig-zagging"):
-        keep = round(0.01 ** (1 / epochs), 6)
-        schedule = exponential_decay(keep)
-        yield f"Let the rate decay, with schedule=exponential_decay({keep})", {"schedule": schedule}
+        decay = round_down(30 / epochs, 1)
+        yield (
+            f"Let the rate decay, with schedule=inverse_decay({decay:g})",
+            {"schedule": inverse_decay(decay)},
+        )
         yield at(run.learning_rate / 5)
     elif kind == "diverging":
         yield from (at(min(run.learning_rate, limit) / by) for by in (4, 40))

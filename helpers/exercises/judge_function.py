@@ -69,11 +69,8 @@ def judge(task: FunctionTask, answer: Any) -> Verdict:
         f"Make a new array: `{changed} = {changed} - …` does, and `{changed} -= …` does not."
     )
     if failed is None:
-        return (
-            wrong(modifies)
-            if changed
-            else passed(f"It gave the right result on all {len(trials)} inputs.")
-        )
+        fault = modifies or task.further(answer)
+        return wrong(fault) if fault else passed(f"It was right on all {len(trials)} inputs.")
 
     def fits(mistakes: tuple[Mistake, ...]) -> bool:
         flawed = task.worked(*mistakes)

@@ -1,6 +1,7 @@
 """Judge a worked-out number, or a few numbers or words, without giving the answer away."""
 
 import re
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,12 @@ def judge(task: ValueTask, answer: Any, student: object) -> Verdict:
     if task.parts and isinstance(right[0], str):
         return _judge_words(task, answer, right)
 
+    if (
+        isinstance(answer, list | tuple) and task.parts
+    ):  # (intercept, coef) is as good as a flat list.
+        answer = [
+            n for part in answer for n in (part.flat if isinstance(part, np.ndarray) else [part])
+        ]
     got, expected = as_result(answer, task.parts), as_result(right, task.parts)
     if got is None or expected is None or any(part.size != 1 for part in got):
         wanted = (
@@ -34,7 +41,9 @@ def judge(task: ValueTask, answer: Any, student: object) -> Verdict:
     if same(got, expected, task.tolerance):
         return passed("")
     yours = f"You gave {labelled(got, task.parts)}."
-    if same(got[::-1], expected, task.tolerance):
+    if task.parts and any(
+        same(list(order), expected, task.tolerance) for order in permutations(got)
+    ):
         return wrong(f"The right numbers, in the wrong order. Give {', '.join(task.parts)}.", yours)
     with np.errstate(all="ignore"):
         mistakes = explain(

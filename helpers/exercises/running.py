@@ -3,6 +3,7 @@
 import ctypes
 import io
 import linecache
+import re
 import threading
 import traceback
 from collections.abc import Callable, Iterator
@@ -15,6 +16,16 @@ import numpy as np
 
 SECONDS = 4.0
 HELPERS = str(Path(__file__).parents[1])
+
+# Errors whose own wording means little to a beginner.
+PLAINER = {
+    r"bitwise_xor|for \^": "In Python ^ is not a power. Write ** instead, as in x ** 2.",
+    "truth value of an array": "`and`, `or` and `if` take one value. Between arrays, use & and |.",
+    "Singular matrix": "A matrix is singular when a column repeats what the others say, as a second column of ones does.",
+    "matmul: Input operand": "In A @ b, the number of columns of A must equal the length of b. Print both shapes: is a .T missing?",
+    "could not be broadcast": "Those two shapes do not match entry for entry. Note that * works entry by entry, and @ is the matrix product.",
+    "must be square": "np.linalg.solve needs as many equations as unknowns: a square matrix.",
+}
 
 
 class TooLong(BaseException):
@@ -49,17 +60,9 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Outcome:
             )
         except (Exception, SystemExit) as error:
             outcome.problem = f"Your code raised {type(error).__name__}{_line(error)}\n{error}"
-            if isinstance(error, TypeError) and ("_xor" in str(error) or "for ^" in str(error)):
-                outcome.problem += "\nIn Python ^ is not a power. Write ** instead, as in x ** 2."
-            if "truth value of an array" in str(error):
-                outcome.problem += (
-                    "\n`and`, `or` and `if` take one value. Between arrays, use & and |."
-                )
-            if isinstance(error, np.linalg.LinAlgError) and "Singular" in str(error):
-                outcome.problem += (
-                    "\nA matrix is singular when a column repeats what the others say, as a second "
-                    "column of ones does."
-                )
+            for pattern, advice in PLAINER.items():
+                if re.search(pattern, str(error)):
+                    outcome.problem += f"\n{advice}"
     outcome.printed = printed.getvalue()
     return outcome
 

@@ -59,6 +59,8 @@ class FunctionTask(Task):
 
     examples: Sequence[Arguments]  # Small enough to follow by hand.
     draw: Callable[[Random], Arguments]  # Makes further inputs, which cannot be memorised.
+    # One more demand on an answer whose numbers are right: what is amiss, or "".
+    further: Callable[[Any], str] = lambda answer: ""
 
 
 @dataclass(frozen=True, kw_only=True)

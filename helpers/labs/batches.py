@@ -13,7 +13,7 @@ from ..reduction import bowl_of
 from ..run import Run
 from ..scaling import standardise
 from ..schedules import inverse_decay
-from .controls import choice_slider, log_slider, slider
+from .controls import count_slider, log_slider, slider
 from .lab import Lab
 from .scenes import curve, leaves, loss_axes, number, show_curve
 
@@ -31,9 +31,9 @@ def batch_size_lab() -> Lab:
     figure = lab_figure()
     left, middle, right = figure.subplots(1, 3)
     parts.loss_contours(left, bowl, (-6, 22), (-2, 26))
-    left.set_title("Every step")
+    left.set(title="Every step", xlabel="slope on z", ylabel="intercept")
     parts.loss_contours(middle, bowl, (best_m - 1, best_m + 1), (best_c - 1, best_c + 1))
-    middle.set_title("The last steps, close up")
+    middle.set(title="The last steps, close up", xlabel="slope on z", ylabel="intercept")
     loss_axes(right, EPOCHS, (1e-6, 1e3), excess=True)
     right.set_xticks(range(0, EPOCHS + 1, 5))
     looks = {"mini-batch": {**RIVALS[0], "lw": 1.1}, "full batch": {**RIVALS[3], "lw": 2}}
@@ -61,6 +61,8 @@ def batch_size_lab() -> Lab:
         steps = -(-len(y) // size)
         opening = f"Batches of {size} make {steps} step{'s' * (steps != 1)} an epoch"
         off = "; the path leaves the picture" if leaves(lines[0][0]) else ""
+        if np.abs(noisy.path[-1] - bowl.best).max() > 1:
+            off += "; it ends too far out for the close-up"
         if noisy.status == "diverged":
             return f"{opening}, and at this rate they diverge{off}."
         late, smooth = (_size(float(np.mean(run.excess[-5:]))) for run in (noisy, full))
@@ -70,7 +72,7 @@ def batch_size_lab() -> Lab:
         )
 
     controls = {
-        "size": choice_slider("batch size", 2, range(1, len(y) + 1), width=240),
+        "size": count_slider("batch size", 2, len(y), width=240),
         "rate": log_slider("rate α", 0.1, 0.002, 0.5, width=260),
         "decay": slider("decay", 0, 0, 2, 0.05, width=240),
     }

@@ -38,8 +38,15 @@ def rate_slider(limit: float, step: float = 0.004, share: float = 0.35) -> Any:
     return control.add_class("descent-rate")
 
 
+def count_slider(label: str, value: int, most: int, width: int = 340) -> Any:
+    return widgets.IntSlider(value, min=1, max=most, **_look(label, width))
+
+
 def choice_slider(label: str, value: Any, options: Sequence[Any], width: int = 340) -> Any:
-    return widgets.SelectionSlider(options=options, value=value, **_look(label, width))
+    """Unevenly spaced stops. It has no readout, since typing in one does not move it."""
+    return widgets.SelectionSlider(
+        options=options, value=value, readout=False, **_look(label, width)
+    )
 
 
 def dropdown(label: str, options: Any, width: int = 260) -> Any:
@@ -47,7 +54,12 @@ def dropdown(label: str, options: Any, width: int = 260) -> Any:
 
 
 def tick_box(label: str, value: bool) -> Any:
-    return widgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+    return widgets.Checkbox(
+        value,
+        description=label,
+        indent=False,
+        layout={"width": "auto", "margin": "2px 14px 2px 2px"},
+    )
 
 
 def button(label: str, action: Callable[[], None]) -> Any:

@@ -38,15 +38,16 @@ def lowest_line(loss: str, x: Array, y: Array) -> Array:
 
 @course_style()
 def outlier_lab() -> Lab:
-    """Choose the loss, and drag the last point of the worked example up or down."""
+    """Choose the loss, and move the last point of the worked example up or down."""
     x, y = worked_example()
     figure = lab_figure()
     left, right = figure.subplots(1, 2)
     fit = FitPanel(left, x[:-1], y[:-1], None, "The line with the lowest loss")
     fit.ends = np.array([-0.4, 10.4])
     left.set(xlim=fit.ends, ylim=(-5, 75))
-    c0, m0 = bowl_of(x[:-1], y[:-1]).best
-    left.plot(fit.ends, m0 * fit.ends + c0, color=MUTED, ls=":", label="MSE, without the diamond")
+    without = {loss: lowest_line(loss, x[:-1], y[:-1]) for loss in PENALTIES}
+    fit.line.set_label("with the diamond")
+    before = left.plot([], [], color=MUTED, ls=":", label="without it")[0]
     left.legend(loc="upper left")
     diamond = {"marker": "D", "ms": 10, "mec": "black", "mew": 1.5}
     outlier = parts.data_points(left, [], [], **diamond)
@@ -62,6 +63,8 @@ def outlier_lab() -> Lab:
         residual = moved - (m * x + c)
         penalty = PENALTIES[loss](residual)
         fit.show(m, c)
+        c0, m0 = without[loss]
+        before.set_data(fit.ends, m0 * fit.ends + c0)
         outlier.set_data(x[-1:], [height])
         shape.set_data(across, PENALTIES[loss](across))
         others.set_data(residual[:-1], penalty[:-1])
@@ -76,4 +79,6 @@ def outlier_lab() -> Lab:
         "loss": dropdown("loss", list(PENALTIES), width=160),
         "height": slider("the diamond's y", 15, 0, 70, 1, width=500),
     }
-    return Lab("the outlier", figure, [fit.line, outlier, shape, others, charged], controls, update)
+    return Lab(
+        "the outlier", figure, [fit.line, before, outlier, shape, others, charged], controls, update
+    )

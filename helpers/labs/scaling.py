@@ -49,7 +49,8 @@ def scaling_lab() -> Lab:
         needed = epochs_needed(bowl, run.path[0], rate)
         off = ", and the excess loss drops off the picture" if leaves(excess) else ""
         return (
-            f"With z = (x − {origin:.3g}) / {unit:.3g} the condition number is "
+            f"With z = (x {'+' if origin < -0.01 else '−'} {abs(origin):.1f}) / {unit:.3g} "
+            f"the condition number is "
             f"{number(bowl.condition_number)}, so at half the stability limit (α = {rate:.3g}) "
             f"descent reaches the same best line in {needed:,} epoch{'s' * (needed != 1)}{off}."
         )

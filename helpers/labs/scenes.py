@@ -21,10 +21,15 @@ class FitPanel:
         every = len(x) // MOST_POINTS + 1
         parts.data_points(ax, x[::every], y[::every])
         ax.set(xlim=self.ends, ylim=parts.padded(y, 0.15), xlabel="x", ylabel="y", title=title)
-        self.line = parts.fit_line(ax, [], [])
+        self.line = parts.fit_line(ax, [], [], lw=2, label="descent's line" if bowl else None)
         if bowl is not None:
             parts.best_line(
-                ax, self.ends, bowl.best[1] * self.ends + bowl.best[0], label="best line"
+                ax,
+                self.ends,
+                bowl.best[1] * self.ends + bowl.best[0],
+                label="best line",
+                lw=4,
+                alpha=0.6,
             )
             ax.legend(loc="upper left" if bowl.best[1] >= 0 else "upper right")
 
@@ -62,5 +67,9 @@ def leaves(line: Line2D) -> bool:
 
 def number(value: float, digits: int = 4) -> str:
     """A number for a sentence: plain digits where they fit, and a true minus sign."""
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+    text = (
+        f"{value:,.0f}"
+        if min(1000, 10**digits) <= abs(value) < 1e12
+        else f"{value + 0.0:.{digits}g}"
+    )
     return "−" + text[1:] if text.startswith("-") else text

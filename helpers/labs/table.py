@@ -13,6 +13,7 @@ from .controls import button, dropdown
 from .lab import Panel
 
 BUNDLED = {"ames.csv": "price_usd", "penguins.csv": "body_mass_g", "worked_example.csv": "y"}
+AMES_FEATURES = ("living_area_sqft", "bedrooms", "year_built")  # Lesson 7's, to improve on.
 DECIMALS = {
     "as the file suggests": None,
     "1.5 is one and a half": ".",
@@ -78,7 +79,8 @@ class TableLab(Panel):
         self.image.format, self.image.value = "png", self.report.picture().png
         self.image.layout.display = None
         return (
-            f"From {self.report.rows_used:,} rows of {file.name}, the model predicts {target} "
+            f"From {self.report.rows_used:,} of the {len(frame):,} rows of {file.name}, the model "
+            f"predicts {target} "
             f"with a held-out R² of {self.report.held_out_r2:.3f}; the Report tab has the details."
         )
 
@@ -112,7 +114,8 @@ class TableLab(Panel):
             usual_features = tuple(name for name in self._usable if name != target.value)
             if self._offered_for != (file, reading, target.value):
                 features.options = [(str(name), name) for name in frame if name != target.value]
-                features.value = usual_features
+                start = AMES_FEATURES if self._bundled(file) and target.value == "price_usd" else ()
+                features.value = start or usual_features
         self._offered_for = (file, reading, target.value)
         return target.value, None if features.value == usual_features else list(features.value)
 

@@ -44,7 +44,9 @@ def sections(report: "Report") -> list[Section]:
             points=_meanings(report),
         ),
     ]
-    return [*found, Section("Notes", points=tuple(report.notes))] if report.notes else found
+    if report.notes:  # They come before the score, which means little if the wrong data went in.
+        found.insert(1, Section("Notes", points=tuple(report.notes)))
+    return found
 
 
 def verdict(report: "Report") -> str:

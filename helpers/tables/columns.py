@@ -76,7 +76,7 @@ class Column:
             if labels <= 20 * MAX_LABELS:
                 labels = len(set(map(label_key, self.cells.distinct)))
             if labels == 1:
-                return "it has the same value in every row"
+                return "it has the same value wherever it is filled in"
             if self.mixture:
                 return self.mixture
             if 2 * labels > max(filled, 4):
@@ -85,7 +85,7 @@ class Column:
                 return f"it has more than {MAX_LABELS} different labels"
             return "it looks like an identifier" if self.words.endswith(" id") else None
         if self.numbers.min() == self.numbers.max():
-            return "it has the same value in every row"
+            return "it has the same value wherever it is filled in"
         whole = self.numbers.dtype.kind in "iu" or not (self.numbers[:1000] % 1).any()
         if whole and _ROW_NUMBER.fullmatch(self.words) and len(set(self.numbers)) == filled:
             return "it numbers the rows"

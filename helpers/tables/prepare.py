@@ -132,7 +132,9 @@ def _complete_rows(present: dict[Any, NDArray[np.bool_]]) -> tuple[NDArray[np.in
     if len(worst) > 5:
         where.append(f"and some in {counted(len(worst) - 5, 'other column')}")
     dropped = f"{int((~complete).sum()):,} of {counted(len(complete), 'row')}"
-    return np.flatnonzero(complete), [f"Dropped {dropped} for missing values: {', '.join(where)}."]
+    overlap = " A row can have several gaps." if len(where) > 1 else ""
+    note = f"Dropped {dropped} for missing values: {', '.join(where)}.{overlap}"
+    return np.flatnonzero(complete), [note]
 
 
 def _encode(

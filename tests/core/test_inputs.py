@@ -32,7 +32,7 @@ BAD = [
     ([], "no rows"),
     ([[1], [2, 3], [4]], "not all the same length"),
     (np.ones((3, 1, 1)), r"shape is \(3, 1, 1\)"),
-    (5, "list of numbers"),
+    (np.array(5), "list of numbers"),
 ]
 
 
@@ -55,6 +55,10 @@ def test_containers(wrap):
     assert_allclose([h.mse(x, Y), h.mse(X, y), h.mae(x, y)], 2 / 3)
     assert_allclose(h.predict(x, 100, 0), [100, 500, 600])
     assert h.standardise(x)[0].shape == np.shape(x)
+
+
+def test_one_guess_serves_for_every_row():
+    assert h.mse(Y, np.mean(Y)) == pytest.approx(np.var(Y))
 
 
 @pytest.mark.parametrize("function", TAKES_X_AND_Y)

@@ -63,6 +63,7 @@ def broken(y, y_hat):
         ("stability_limit", h.stability_limit),
         ("matrix_normal_equation", lambda X1, y: np.linalg.lstsq(X1, y)[0]),
         ("residual", np.int64(-3)),
+        ("r_squared", lambda y, p: 1 - h.mse(y, p) / h.mse(y, y.mean())),
         ("mystery_curves", ("Diverging", "converged ", "crawling", "stopped_early")),
     ],
 )
@@ -88,6 +89,8 @@ def test_right_answers_in_other_styles(name, answer):
         ("mse", lambda y, p: np.mean((y - LEFT_OVER) ** 2), "reads LEFT_OVER from the notebook"),
         ("mse", lambda y, p: mse_by_loop(y, p + 1e-5), "close, but not exact"),
         ("missing_bug", lambda x, y: x[x > 0 and y > 0], "use & and |"),
+        ("own_loss", lambda y, p: np.mean(np.where(p < y, 9 * (y - p), p - y)), "Write anp"),
+        ("matrix_gradient", lambda X, y, b: X @ (y - X @ b), ".T missing"),
         ("mse", 3.33, "function itself"),
         ("mse", modifies, "modifies its input y"),
         ("mse", prints, "only `return` hands it back"),
@@ -179,7 +182,7 @@ def test_assignments_agree_with_the_core(student):
     line, rent = h.normal_equation(*ride), h.normal_equation(data["flats"], data["rent"])
     assert check("assignment_2b", (line.coef, line.intercept), student=student).passed
     assert not check("assignment_2b", (line.coef, line.intercept), student=student + 1).passed
-    assert check("assignment_3b", [rent.intercept, *rent.coef], student=student).passed
+    assert check("assignment_3b", (rent.intercept, rent.coef), student=student).passed
     assert check("assignment_3c", rent.predict([[70, 10, 3]]), student=student).passed
     for rate, cause in [(0.005, "stops early"), (0.1, "diverges")]:
         run = h.gradient_descent(*ride, rate, max_epochs=100)

@@ -23,7 +23,7 @@ def ends(control):
         return [False, True]
     if isinstance(control, widgets.FloatLogSlider):
         return [10**control.min, 10**control.max]
-    if isinstance(control, widgets.FloatSlider):
+    if isinstance(control, widgets.FloatSlider | widgets.IntSlider):
         return [control.min, control.max]
     options = list(
         control.options.values() if isinstance(control.options, dict) else control.options

@@ -189,6 +189,13 @@ TASKS = [
             Mistake("- 0.1", "+ 0.1", ADDS_THE_STEP),
             Mistake("-2 /", "-1 /", HALF),
             Mistake(" / len(rent)", "", SUM_FOR_MEAN),
+            Mistake("range(5)", "range(4)", "That is β after four epochs."),
+            Mistake("range(5)", "range(6)", "That is β after six epochs."),
+            Mistake(
+                "std(axis=0)",
+                "std(axis=0, ddof=1)",
+                "Your standard deviation divides by n − 1. This course divides by n.",
+            ),
             Mistake(
                 "axis=0",
                 "",
@@ -216,7 +223,14 @@ TASKS = [
             "column.",
             "The intercept loses every converted coefficient times its column's mean.",
         ],
-        symptoms=[EXPLODED],
+        symptoms=[
+            EXPLODED,
+            (
+                lambda got, right: np.allclose(got, right, 0.1),
+                "That is close, but not close enough. Does it still change if you double the "
+                "epochs?",
+            ),
+        ],
         mistakes=[
             Mistake(
                 "[beta[0] - coef @ mean, *coef]",
@@ -249,6 +263,7 @@ TASKS = [
         ],
         symptoms=[EXPLODED],
         mistakes=[
+            Mistake("beta[0] + ", "beta[1:] / std @ mean + ", "The intercept is left out."),
             Mistake(
                 "(np.array([70, 10, 3]) - mean) / std",
                 "np.array([70, 10, 3])",

@@ -38,7 +38,7 @@ TASKS: list[FunctionTask | ValueTask] = [
         "dividing would give 0/0.",
         hints=[
             "Subtract `np.mean(x)`, then divide by `np.std(x)`. Mind the brackets.",
-            "Before dividing, ask `if np.std(x) == 0:` and return zeros in that case.",
+            "Before dividing, ask `if np.std(x) == 0:` and return `np.zeros(len(x))` in that case.",
         ],
         examples=[(floats(1, 1, 5, 5),), (floats(3, 3, 3),)],
         draw=lambda random: points(random)[:1],

@@ -107,7 +107,8 @@ TASKS: list[FunctionTask | ValueTask] = [
             Mistake(
                 "return path",
                 "return path[-1:] + path[1:]",
-                "The first row is still an alias of beta, so it changes with every step. Copy the "
+                "The first row is still the very same array as beta, so it changes with every "
+                "step. Copy the "
                 "start too.",
             ),
             Mistake("- learning_rate", "+ learning_rate", ADDS_THE_STEP),

@@ -88,7 +88,7 @@ TASKS: list[FunctionTask | ValueTask] = [
         solution="""
             def my_row_by_row(X1, y, beta, learning_rate):
                 for i in range(len(y)):
-                    gradient = matrix_gradient(X1[i:i + 1], y[i:i + 1], beta)
+                    gradient = matrix_gradient(X1[[i]], y[[i]], beta)
                     beta = beta - learning_rate * gradient
                 return beta
         """,
@@ -127,7 +127,7 @@ TASKS: list[FunctionTask | ValueTask] = [
         "follow a count that only grows.",
         hints=[
             "Look at where the rate goes back up. What has just happened?",
-            "Which of the two loop variables never starts again?",
+            "The formula needs the epochs done. Give the outer loop's counter a name, and use it.",
         ],
         examples=[(1.0, 1.0, 2, 3)],
         draw=lambda random: (rate(random), abs(numbers(random)), 3, random.randint(2, 5)),

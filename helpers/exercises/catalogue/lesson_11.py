@@ -1,8 +1,20 @@
 """Automatic gradients."""
 
-import numpy as np
+from typing import Any
 
+import autograd.numpy as anp
+import numpy as np
+from autograd import grad
+
+from ..running import attempt
 from ..task import SUM_FOR_MEAN, FunctionTask, Mistake, ValueTask, floats, numbers, points
+
+
+def _differentiable(loss: Any) -> str:
+    if not attempt(grad(lambda y_hat: loss(floats(1, 5, 6), y_hat)), floats(2, 2, 7)).problem:
+        return ""
+    return "The numbers are right, but autograd cannot differentiate your function. Write anp wherever you would write np, and do not convert the result with float()."
+
 
 TASKS: list[FunctionTask | ValueTask] = [
     FunctionTask(
@@ -66,7 +78,8 @@ TASKS: list[FunctionTask | ValueTask] = [
     FunctionTask(
         name="own_loss",
         answer="my_loss",
-        given={"anp": np},
+        given={"anp": anp},
+        further=_differentiable,
         solution="""
             def my_loss(y, y_hat):
                 residual = y - y_hat
