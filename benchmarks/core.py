@@ -24,10 +24,10 @@ def data(n: int, d: int) -> tuple[Array, Array]:
 
 
 def seconds(work: Work) -> float:
-    """The median of up to nine calls, or of as many as begin within three seconds."""
+    """The median of up to 25 calls, or of as many as begin within three seconds."""
     time.sleep(0.3)  # Let the last library's worker threads go to sleep.
     times: list[float] = []
-    while len(times) < 9 and sum(times) < 3:
+    while len(times) < 25 and sum(times) < 3:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -37,7 +37,7 @@ def seconds(work: Work) -> float:
 def row(work: str, ours: Work, peer: str, theirs: Work, target: str = "") -> None:
     a, b = seconds(ours), seconds(theirs)
     print(
-        f"| {work} | {a * 1e3:,.1f} | {peer} | {b * 1e3:,.1f} | {b / a:.1f}× | {target} |",
+        f"| {work} | {a * 1e3:,.1f} | {peer} | {b * 1e3:,.1f} | {b / a:.3g}× | {target} |",
         flush=True,
     )
 

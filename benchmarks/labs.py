@@ -29,16 +29,21 @@ SET_UP = """import numpy as np
 from helpers import gradient, labs
 x = np.random.default_rng(0).uniform(0, 10, 100_000)
 big = x, 3 * x + np.sin(x * 999)
+def ready(lab):  # Start each slider where one key press to the left changes the picture.
+    lab.set(**{k: v for k, v in {"tolerance": 1e-4, "decay": 0.1}.items() if k in lab.controls})
+    return lab
 """
 
-# Notes the time of each key press or release, and of each new picture once it is decoded.
+# Notes the time of each key press or release, and of each new picture once it can be drawn.
 WATCH = """() => {
     window.frames_ = [];
     const frame = () => frames_.push(performance.now());
     for (const type of ["keydown", "mouseup"])
         document.addEventListener(type, event => { window.acted = event.timeStamp }, true);
     const area = document.querySelector(".jp-OutputArea");
-    area.addEventListener("load", event => event.target.decode().then(frame, () => {}), true);
+    // ipympl draws each picture on a canvas. Do that with the others too, to time the same point.
+    const canvas = document.createElement("canvas").getContext("2d");
+    area.addEventListener("load", event => canvas.drawImage(event.target, 0, 0), true);
     const label = area.querySelector(".bare-label");
     if (label) new MutationObserver(frame).observe(label, {childList: true, subtree: true});
     const draw = CanvasRenderingContext2D.prototype.drawImage;
@@ -52,7 +57,7 @@ WATCH = """() => {
 def key_press_ms(page: Any, control: Any, keys: list[str]) -> float:
     control.focus()
     times = []
-    for k in range(24):
+    for k in range(44):
         page.evaluate("frames_.length = 0")
         page.keyboard.press(keys[k % len(keys)])
         page.wait_for_function("frames_.length", polling=100)
@@ -90,7 +95,7 @@ def measure(browser: Any, server: dict[str, Any], source: str, name: str) -> tup
         handles = page.locator(".noUi-handle").all()
         if not handles:
             return (key_press_ms(page, page.locator(".descent-lab input").nth(3), ["Space"]),)
-        slowest = max(key_press_ms(page, h, ["ArrowLeft", "ArrowRight"]) for h in handles)
+        slowest = max(key_press_ms(page, handle, ["ArrowLeft", "ArrowRight"]) for handle in handles)
         return slowest, *drag(page)
 
 
@@ -98,7 +103,7 @@ def main() -> None:
     if not DRIVER["CHROMIUM"]:
         print("Skipped: the lab benchmarks need Chromium, on the PATH or named by CHROMIUM.")
         return
-    sources = PEERS | {f"`{call}`": f"{SET_UP}labs.{call}" for call in CALLS}
+    sources = PEERS | {f"`{call}`": f"{SET_UP}ready(labs.{call})" for call in CALLS}
     with (
         TemporaryDirectory() as scratch,
         DRIVER["jupyterlab"](Path(scratch)) as server,
@@ -115,7 +120,7 @@ def main() -> None:
         print("|---|---|---|---|---|")
         for name, (key, *dragging) in found.items():
             cells = f"{dragging[0]:.1f} | {dragging[1]:.0f}" if dragging else "no slider | "
-            print(f"| {name} | {key:.1f} | {key / found[MAIN][0]:.2f} | {cells} |", flush=True)
+            print(f"| {name} | {key:.0f} | {key / found[MAIN][0]:.2f} | {cells} |", flush=True)
 
         times = []
         for path in notebooks()[:13]:

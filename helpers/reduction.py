@@ -15,7 +15,7 @@ from . import inputs
 from .bowl import Bowl
 from .inputs import Array
 
-BLOCK_CELLS = 32_768  # A block of this many numbers stays in the processor's cache.
+BLOCK_CELLS = 16_384  # A block this size stays in the cache, and BLAS spends no threads on it.
 SMALL_CELLS = 5_000  # Up to here, the slowest and most exact methods take milliseconds.
 
 
@@ -56,12 +56,13 @@ def _blocks(X: NDArray[Any], y: Array, shift: Array) -> Iterator[Array]:
     """[1, X, y] less the shift, some rows at a time, in one buffer that is used again."""
     width = X.shape[1] + 2
     size = min(len(y), max(BLOCK_CELLS // width, 4 * width))
-    buffer = np.ones((size, width), order="F")
+    buffer = np.ones((size, width))
+    shifts = np.tile(np.append(0, shift), (size, 1))  # Subtracting this is quicker than one row.
     for start in range(0, len(y), size):
         rows = slice(start, start + size)
         block = buffer[: len(y[rows])]
-        np.subtract(X[rows].T, shift[:-1, None], out=block.T[1:-1])
-        np.subtract(y[rows], shift[-1], out=block[:, -1])
+        block[:, 1:-1], block[:, -1] = X[rows], y[rows]
+        block -= shifts[: len(block)]
         yield block
 
 

@@ -21,9 +21,18 @@ HELPERS = str(Path(__file__).parents[1])
 PLAINER = {
     r"bitwise_xor|for \^": "In Python ^ is not a power. Write ** instead, as in x ** 2.",
     "truth value of an array": "`and`, `or` and `if` take one value. Between arrays, use & and |.",
-    "Singular matrix": "A matrix is singular when a column repeats what the others say, as a second column of ones does.",
-    "matmul: Input operand": "In A @ b, the number of columns of A must equal the length of b. Print both shapes: is a .T missing?",
-    "could not be broadcast": "Those two shapes do not match entry for entry. Note that * works entry by entry, and @ is the matrix product.",
+    "Singular matrix": (
+        "A matrix is singular when a column repeats what the others say, as a second column of "
+        "ones does."
+    ),
+    "matmul: Input operand": (
+        "In A @ b, the number of columns of A must equal the length of b. Print both shapes: is a "
+        ".T missing?"
+    ),
+    "could not be broadcast": (
+        "Those two shapes do not match entry for entry. Note that * works entry by entry, and @ "
+        "is the matrix product."
+    ),
     "must be square": "np.linalg.solve needs as many equations as unknowns: a square matrix.",
 }
 

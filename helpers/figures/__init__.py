@@ -1,6 +1,6 @@
 """Matplotlib drawing. Each function here returns a picture that a notebook shows."""
 
-from .bowls import bowl, bowl_shapes, contours, gradient_cloud
+from .bowls import bowl, bowl_shapes, contours, gradient_cloud, path_panels
 from .charts import bars, curves, loss_curves, loss_panels, run_gallery
 from .fits import (
     every_line,
@@ -15,6 +15,7 @@ from .ideas import loss_over_slope, parabola_steps, training_cycle
 __all__ = [
     "bars", "bowl", "bowl_shapes", "contours", "curves", "every_line", "fit", "fit_panels",
     "gradient_cloud", "loss_curves", "loss_over_slope", "loss_panels", "parabola_steps",
+    "path_panels",
     "predicted_against_actual", "residual_panels", "rival_models",
     "run_gallery", "training_cycle",
 ]  # fmt: skip

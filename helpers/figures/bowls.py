@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..reduction import bowl_of
+from ..run import Run
 from . import parts
 from .parts import Span
 from .picture import Picture, drawing
@@ -96,6 +97,21 @@ def contours(
                 ax.axline(tuple(loss.best[::-1]), slope=up / over, label=label, **look)
             ax.set_aspect("equal")
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return picture
+
+
+def path_panels(runs: Mapping[str, Run], *, title: str = "") -> Picture:
+    """Each one-feature run's path on the rings, side by side and at the same scale."""
+    ends = (
+        f"{label} ends at m = {run.m[-1]:.2f}, c = {run.c[-1]:.2f}" for label, run in runs.items()
+    )
+    every_c, every_m = np.vstack([[*run.path, run.bowl.best] for run in runs.values()]).T
+    with drawing(title, f"Paths on the rings: {'; '.join(ends)}.", (9.2, 4)) as (figure, picture):
+        axes = figure.subplots(1, len(runs), squeeze=False)[0]
+        for ax, (label, run) in zip(axes, runs.items(), strict=True):
+            parts.loss_contours(ax, run.bowl, parts.padded(every_m), parts.padded(every_c))
+            parts.path_line(ax, run.m, run.c, lw=0.7)
+            ax.set_title(literal(label))
     return picture
 
 

@@ -56,7 +56,8 @@ def features_lab() -> Lab:
             coef[chosen], guesses = run.model.coef, run.model.predict(Z[:, chosen])
             show_curve(excess, run.excess[: EPOCHS_SHOWN + 1])
             off = " (past the edge of the picture)" if run.epochs > EPOCHS_SHOWN else ""
-            bedroom = f"; in original units a bedroom counts for {number(1000 * coef[1] / scaling.std[1], 3)} dollars"
+            dollars = number(1000 * coef[1] / scaling.std[1], 3)
+            bedroom = f"; in original units a bedroom counts for {dollars} dollars"
             sentence = (
                 f"R² is {1 - run.losses[-1] / price.var():.3f} after {run.epochs:,} epochs{off}, "
                 f"with a condition number of {number(bowl.condition_number, 3)}"

@@ -76,7 +76,8 @@ class TableLab(Panel):
         arguments += [f"{key}={value!r}" for key, value in reading.items()]
         code = escape(f"fit_table({', '.join(arguments)})")
         self.details.value = f"{self.report.html()}<p>In code: <code>{code}</code></p>"
-        self.image.format, self.image.value = "png", self.report.picture().png
+        self._png = self.report.picture().png
+        self.show(self._png, "png")
         self.image.layout.display = None
         return (
             f"From {self.report.rows_used:,} of the {len(frame):,} rows of {file.name}, the model "
@@ -85,14 +86,14 @@ class TableLab(Panel):
         )
 
     def still(self) -> bytes:
-        return bytes(self.image.value) if self.report else b""
+        return self._png if self.report else b""
 
     def reset(self) -> None:
         self._offered_for = ()
         super().reset()
 
     def close(self) -> None:
-        self.report = None
+        self.report, self._png = None, b""
         self._read.cache_clear()
         super().close()
 

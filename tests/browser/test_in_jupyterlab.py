@@ -34,18 +34,17 @@ def changes_the_picture(lab, action):
 def work_from_the_keyboard(lab):
     says = lab.locator(".descent-says")
     first = says.inner_text()
-    controls = [(handle, "ArrowRight") for handle in lab.locator(".noUi-handle").all()]
+    controls = []
+    for handle in lab.locator(".noUi-handle").all():
+        place = handle.get_attribute("aria-valuenow")
+        controls.append(
+            (handle, "Home" if place == handle.get_attribute("aria-valuemax") else "End")
+        )
     controls += [(box, "Space") for box in lab.locator("input[type=checkbox]").all()]
     controls += [(lab.locator("select").first, "ArrowDown")] * bool(lab.locator("select").count())
     controls += [(step, "Enter") for step in lab.get_by_role("button", name="Step").all()]
     assert controls
     for control, key in controls:
-        if (
-            control.get_attribute("aria-valuenow")
-            == control.get_attribute("aria-valuemax")
-            is not None
-        ):
-            key = "ArrowLeft"
         changes_the_picture(lab, lambda control=control, key=key: control.press(key))
     changes_the_picture(lab, lambda: lab.get_by_role("button", name="Reset").press("Enter"))
     expect(says).to_have_text(first)
@@ -79,6 +78,7 @@ def test_dragging_across_the_marked_limit_then_saving_and_reopening(browser, ser
         notebook.run_all()
         lab = page.locator(".descent-lab").first
         expect(lab).to_contain_text("α = 0.01 is")
+        changes_the_picture(lab, lambda: lab.locator(".noUi-handle").press("ArrowRight"))
         lab.locator(".noUi-handle").hover()
         track = lab.locator(".noUi-base").bounding_box()
         page.mouse.down()

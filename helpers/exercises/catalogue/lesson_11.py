@@ -13,7 +13,10 @@ from ..task import SUM_FOR_MEAN, FunctionTask, Mistake, ValueTask, floats, numbe
 def _differentiable(loss: Any) -> str:
     if not attempt(grad(lambda y_hat: loss(floats(1, 5, 6), y_hat)), floats(2, 2, 7)).problem:
         return ""
-    return "The numbers are right, but autograd cannot differentiate your function. Write anp wherever you would write np, and do not convert the result with float()."
+    return (
+        "The numbers are right, but autograd cannot differentiate your function. Write anp "
+        "wherever you would write np, and do not convert the result with float()."
+    )
 
 
 TASKS: list[FunctionTask | ValueTask] = [
