@@ -46,7 +46,7 @@ def numpy_loop(X: Array, y: Array) -> tuple[Array, list[float]]:
     coef, intercept, losses = np.zeros(X.shape[1]), 0.0, []
     for _ in range(1000):
         error = X @ coef + intercept - y
-        losses.append(error @ error / len(y))
+        losses.append(float(error @ error) / len(y))
         coef = coef - 0.001 * 2 / len(y) * (X.T @ error)
         intercept = intercept - 0.001 * 2 * error.mean()
     return np.append(intercept, coef), losses
@@ -74,6 +74,8 @@ def extra_memory(work: Work) -> int:
 
 
 def main() -> None:
+    ours: Work
+    theirs: Work
     print(
         "| Work | Ours (ms) | Beside | Theirs (ms) | Speed-up | Target |\n|---|---|---|---|---|---|"
     )
@@ -126,8 +128,11 @@ def main() -> None:
 
     print("\n| Extra memory, 1,000,000 × 20 | MB | Share of X | Target |\n|---|---|---|---|")
     X, y = data(10**6, 20)
-    for name, work in [("`normal_equation`", normal_equation), ("1,000 epochs", epochs)]:
-        peak = extra_memory(partial(work, X, y))
+    for name, ours in [
+        ("`normal_equation`", lambda: normal_equation(X, y)),
+        ("1,000 epochs", lambda: epochs(X, y)),
+    ]:
+        peak = extra_memory(ours)
         print(f"| {name} | {peak / 1e6:.1f} | {peak / X.nbytes:.1%} | under 10% |")
 
 

@@ -1,8 +1,8 @@
 """Linear regression by gradient descent, as the Descent course teaches it.
 
-To read the core, take its modules in this order: model, loss, descent, stopping, run,
-scaling, exact. Then optimizers, schedules and batches, which Part II uses. The numerical
-craft is all in reduction, and nothing else depends on how it is done.
+To read the core, take its modules in this order: model, loss, bowl, descent, stopping, run,
+scaling, curvature, exact. Then batches, schedules and optimizers, which Part II uses. You can
+skip inputs, which words the errors, and reduction, which holds all the numerical craft.
 """
 
 from importlib import import_module

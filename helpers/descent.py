@@ -1,23 +1,56 @@
 """Gradient descent: the one loop behind every optimiser, batch size and stopping rule."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from .batches import epochs_of_batches
+from .batches import Batch, epochs_of_batches
 from .bowl import Bowl
 from .inputs import Array
 from .model import Model
-from .optimizers import Optimizer, step_function
+from .optimizers import Optimizer, Step, step_function
 from .progress import Progress
 from .reduction import bowl_of
 from .run import Run, Status
-from .schedules import Schedule
+from .schedules import Schedule, rates
 from .stopping import History, Rule, converged
 
 BLOW_UP = 1e12  # A loss this many times its starting size has shown that it diverges.
+
+
+def _loop(
+    history: History,
+    epochs: Iterable[tuple[float, Iterable[Batch]]],
+    step: Step,
+    stop: Rule | None,
+    steps: list[Array] | None,
+    progress: Progress,
+) -> Status:
+    """Lesson 7's loop. In plain descent, each epoch has the same rate and one batch."""
+    beta = history.path[0]
+    ceiling = BLOW_UP * max(history.losses[0], history.bowl.mean_square_y)
+    if stop and stop(history):
+        return "stopped"
+    for rate, batches in epochs:
+        taken = []
+        for rows, targets, two_over_n in batches:
+            residual = targets - rows.dot(beta)
+            gradient = -two_over_n * residual.dot(rows)
+            beta = step(beta, gradient, rate)
+            if steps:
+                taken.append(beta)
+        loss = history.record(beta)
+        if steps and math.isfinite(loss):
+            steps += taken
+        if not math.isfinite(loss) or loss > ceiling:
+            return "diverged"
+        if stop and stop(history):
+            return "stopped"
+        progress.update(len(history.losses) - 1, loss)
+    return "max_epochs"
 
 
 def gradient_descent(
@@ -49,7 +82,7 @@ def gradient_descent(
     record_steps: also keep β after every step, in `Run.step_path`.
     """
     X, y = inputs.dataset(X, y)
-    rate = learning_rate = inputs.positive(learning_rate, "learning_rate")
+    learning_rate = inputs.positive(learning_rate, "learning_rate")
     if max_epochs is None:
         max_epochs = 100_000 if batch_size is None else 100
     max_epochs = inputs.count(max_epochs, "max_epochs", least=0)
@@ -62,46 +95,27 @@ def gradient_descent(
         batch_size = None
 
     bowl = bowl_of(X, y)
-    epochs = epochs_of_batches(X, y, bowl, batch_size, seed)
+    history, steps = History(bowl), [beta] if record_steps else None
+    epochs = zip(
+        rates(learning_rate, schedule, max_epochs),
+        epochs_of_batches(X, y, bowl, batch_size, seed),
+        strict=False,
+    )
     with np.errstate(all="ignore"), Progress(max_epochs) as progress:
-        history, steps = History(bowl), [beta]
         if not math.isfinite(history.record(beta)):
             raise ValueError("start is so far from the data that its loss overflows.")
-        ceiling = BLOW_UP * max(history.losses[0], bowl.mean_square_y)
-
         # Above the limit, plain descent is lost however its first epochs look.
         plain = optimizer is None and batch_size is None and schedule is None
-        too_fast = plain and rate > bowl.stability_limit * (1 + 1e-12)
-        diverged = too_fast and not converged(history)
-        rule = None if diverged else stop
-        stopped = rule is not None and rule(history)
-
-        for epoch in range(max_epochs):
-            if stopped:
-                break
-            if schedule is not None:
-                rate = learning_rate * inputs.positive(schedule(epoch), "schedule", or_zero=True)
-            steps_before = len(steps)
-            for rows, targets, weight in next(epochs):
-                gradient = weight * (rows.dot(beta) - targets).dot(rows)
-                beta = step(beta, gradient, rate)
-                if record_steps:
-                    steps.append(beta)
-            loss = history.record(beta)
-            if not math.isfinite(loss):
-                del steps[steps_before:]
-            if not math.isfinite(loss) or loss > ceiling:
-                diverged = True
-                break
-            stopped = rule is not None and rule(history)
-            progress.update(epoch + 1, loss)
-
+        too_fast = plain and learning_rate > bowl.stability_limit * (1 + 1e-12)
+        lost = too_fast and not converged(history)
+        status = _loop(history, epochs, step, None if lost else stop, steps, progress)
         path = np.array(history.path)
         held_out_losses = None if held_out_bowl is None else held_out_bowl.loss(path)
 
-    status: Status = "stopped" if stopped else "max_epochs"
-    if diverged or converged(history):
-        status = "diverged" if diverged else "converged"
+    if lost:
+        status = "diverged"
+    elif status != "diverged" and converged(history):
+        status = "converged"
     return Run(
         losses=np.array(history.losses),
         path=path,
@@ -115,7 +129,7 @@ def gradient_descent(
         seed=seed,
         schedule=schedule,
         held_out_losses=held_out_losses,
-        step_path=np.array(steps) if record_steps else None,
+        step_path=None if steps is None else np.array(steps),
     )
 
 

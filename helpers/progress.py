@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import Self
 
-QUIET_SECONDS = 3.0
+QUIET_SECONDS = 5.0
 
 
 class Progress:

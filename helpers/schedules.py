@@ -1,10 +1,17 @@
 """Learning rates that shrink. A schedule maps the epochs done to a factor on the rate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from . import inputs
 
 Schedule = Callable[[int], float]
+
+
+def rates(learning_rate: float, schedule: Schedule | None, epochs: int) -> Iterator[float]:
+    """The learning rate for each epoch."""
+    for epoch in range(epochs):
+        factor = inputs.positive(schedule(epoch), "schedule", or_zero=True) if schedule else 1
+        yield learning_rate * factor
 
 
 def inverse_decay(decay: float) -> Schedule:

@@ -3,9 +3,11 @@
 import argparse
 import shutil
 import sys
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
 from sphinx.cmd.build import build_main
 
 from helpers.course.files import NAMES, notebooks
@@ -27,6 +29,24 @@ def contents() -> str:
     )
 
 
+def for_the_web(source: Path) -> nbformat.NotebookNode:
+    """Put alt text where MyST-NB looks for it, caption each lab, and drop a slider's repr."""
+    notebook: nbformat.NotebookNode = nbformat.read(source, as_version=4)
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if described := output.get("metadata", {}).get("image/png"):
+                cell.metadata["mystnb"] = {"image": {"alt": described["alt"]}}
+            text = output.get("data", {}).get("text/plain", "")
+            if text.startswith("interactive("):
+                cell.outputs.remove(output)
+            if text.startswith("Lab: "):
+                caption = (
+                    f"<p><em>A still of the lab.</em> {escape(text.partition('use it. ')[2])}</p>"
+                )
+                cell.outputs.append(nbformat.v4.new_output("display_data", {"text/html": caption}))
+    return notebook
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "build" / "site")
@@ -35,9 +55,10 @@ def main() -> int:
         # The repository's own layout, so that the same links work on GitHub and here.
         pages = Path(scratch) / "pages"
         shutil.copytree(ROOT / "docs", pages / "docs")
-        for source in [*notebooks(), ROOT / "data" / "README.md"]:
-            (pages / source.parent.name).mkdir(exist_ok=True)
-            shutil.copy(source, pages / source.parent.name)
+        shutil.copytree(ROOT / "data", pages / "data")
+        (pages / "notebooks").mkdir()
+        for source in notebooks():
+            nbformat.write(for_the_web(source), pages / "notebooks" / source.name)
         front = (ROOT / "README.md").read_text(encoding="utf-8") + contents()
         (pages / "index.md").write_text(front, encoding="utf-8")
         status = build_main(

@@ -13,6 +13,7 @@ html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["course.css"]
 html_theme_options = {
+    "navbar_persistent": [],  # The sidebar has the search box already.
     "use_download_button": True,
     "extra_footer": "Each lab is a still picture here. To move it, run the course in JupyterLab.",
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+from traitlets import Tuple
 
 from ..curvature import round_down
 
@@ -49,6 +50,14 @@ def choice_slider(label: str, value: Any, options: Sequence[Any], width: int = 3
     )
 
 
+def one_of(label: str, options: Any) -> Any:
+    """A row of buttons. JupyterLab takes the arrow keys away from a dropdown, but not Enter."""
+    style = {"description_width": "initial", "button_width": "auto"}
+    buttons = widgets.ToggleButtons(options=options, description=label, style=style)
+    buttons.layout.flex_flow = "row nowrap"
+    return buttons
+
+
 def dropdown(label: str, options: Any, width: int = 260) -> Any:
     return widgets.Dropdown(options=options, **_look(label, width))
 
@@ -60,6 +69,28 @@ def tick_box(label: str, value: bool) -> Any:
         indent=False,
         layout={"width": "auto", "margin": "2px 14px 2px 2px"},
     )
+
+
+class TickList(widgets.Box):
+    """A tick box for each of the names on offer. `value` is the names that are ticked."""
+
+    value = Tuple()
+
+    def __init__(self) -> None:
+        super().__init__(layout={"flex_flow": "row wrap", "width": "100%", "max_height": "92px"})
+        self.names: list[Any] = []
+
+    def offer(self, names: Sequence[Any], ticked: Sequence[Any] = ()) -> None:
+        for old in self.children:
+            for widget in (old.layout, old.style, old):
+                widget.close()
+        self.names, self.value = list(names), tuple(ticked)
+        self.children: Sequence[Any] = [tick_box(str(name), name in ticked) for name in names]
+        for box in self.children:
+            box.observe(self._count_ticks, "value")
+
+    def _count_ticks(self, _: Any) -> None:
+        self.value = tuple(n for n, box in zip(self.names, self.children, strict=True) if box.value)
 
 
 def button(label: str, action: Callable[[], None]) -> Any:

@@ -25,6 +25,7 @@ STYLE = """<style>
 .descent-lab .descent-error { color: var(--jp-error-color1, #c00); }
 .descent-lab .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2);
   outline-offset: 2px; }
+.descent-lab .widget-toggle-buttons .widget-toggle-button { padding: 0 10px; }
 .descent-rate { margin-bottom: 16px; }
 .descent-rate .noUi-base::after { content: "▲ stability limit"; position: absolute; top: 8px;
   left: calc(80% - 0.42em); font-size: 12px; line-height: 1.3; white-space: nowrap;

@@ -10,7 +10,7 @@ from ..figures.blitting import lab_figure
 from ..figures.style import INK, MUTED, course_style
 from ..inputs import Array
 from ..reduction import bowl_of
-from .controls import dropdown, slider
+from .controls import one_of, slider
 from .lab import Lab
 from .scenes import FitPanel, leaves
 
@@ -76,7 +76,7 @@ def outlier_lab() -> Lab:
         )
 
     controls = {
-        "loss": dropdown("loss", list(PENALTIES), width=160),
+        "loss": one_of("loss", list(PENALTIES)),
         "height": slider("the diamond's y", 15, 0, 70, 1, width=500),
     }
     return Lab(

@@ -10,7 +10,7 @@ from ..figures.style import RIVALS, course_style
 from ..optimizers import Adam, Momentum
 from ..reduction import bowl_of
 from ..run import Run
-from .controls import count_slider, dropdown, log_slider
+from .controls import count_slider, log_slider, one_of
 from .lab import Lab
 from .scenes import curve, leaves, loss_axes, number, show_curve
 
@@ -60,6 +60,6 @@ def race_lab() -> Lab:
         "momentum": log_slider("momentum α", 0.001, 1e-4, 0.1, width=290),
         "Adam": log_slider("Adam α", 0.1, 1e-3, 10, width=270),
         "passes": count_slider("passes", PASSES, PASSES, width=400),
-        "size": dropdown("rows per step", {"all 20": 20, "10": 10, "5": 5}, width=200),
+        "size": one_of("rows per step", {"all 20": 20, "10": 10, "5": 5}),
     }
     return Lab("the race", figure, [*paths.values(), *curves.values()], controls, update)

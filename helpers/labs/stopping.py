@@ -8,7 +8,7 @@ from ..descent import gradient_descent
 from ..figures import parts
 from ..figures.blitting import lab_figure
 from ..figures.style import INK, OPTIMUM, PATH, course_style
-from .controls import choice_slider, dropdown, log_slider
+from .controls import choice_slider, log_slider, one_of
 from .lab import Lab
 from .scenes import FitPanel, here_dot, number
 
@@ -68,8 +68,8 @@ def stopping_lab() -> Lab:
         {*range(20), 100, *(int(float(f"{e:.2g}")) for e in np.geomspace(20, EPOCHS, 60))}
     )
     controls = {
-        "rule": dropdown("rule", [*watched, "fixed count"]),
-        "tolerance": log_slider("tolerance", 0.01, 1e-8, 10, 0.1, width=500),
+        "rule": one_of("rule", [*watched, "fixed count"]),
+        "tolerance": log_slider("tolerance", 0.01, 1e-8, 10, 0.1, width=330),
         "epoch": choice_slider("epoch", 6, frames, width=600),
     }
     play = widgets.Play(6, max=len(frames) - 1, interval=150, show_repeat=False)

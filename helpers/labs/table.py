@@ -9,10 +9,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..datasets import data_path
-from .controls import button, dropdown
+from .controls import TickList, button, dropdown
 from .lab import Panel
 
 BUNDLED = {"ames.csv": "price_usd", "penguins.csv": "body_mass_g", "worked_example.csv": "y"}
+MOST_TICKS = 200  # A wider table is fitted on all its usable columns, with no boxes to tick.
 AMES_FEATURES = ("living_area_sqft", "bedrooms", "year_built")  # Lesson 7's, to improve on.
 DECIMALS = {
     "as the file suggests": None,
@@ -39,16 +40,11 @@ class TableLab(Panel):
                 placeholder="sheet, if several", continuous_update=False, layout={"width": "150px"}
             ),
             "target": dropdown("predict", [], 260),
-            "features": widgets.SelectMultiple(
-                description="from",
-                rows=5,
-                layout={"width": "340px"},
-                style={"description_width": "initial"},
-            ),  # fmt: skip
+            "features": TickList(),
         }
         super().__init__("your own file", controls, [button("Look for files", self._look_again)])
         self._defaults = {key: self._defaults[key] for key in ("file", "decimal", "sheet")}
-        scrolling = widgets.Box([self.details], layout={"height": "300px", "overflow": "auto"})
+        scrolling = widgets.Box([self.details], layout={"height": "270px", "overflow": "auto"})
         tabs = widgets.Tab([self.image, scrolling], titles=["Pictures", "Report"])
         self.children = [tabs if child is self.image else child for child in self.children]
         self.refresh()
@@ -81,8 +77,8 @@ class TableLab(Panel):
         self.image.layout.display = None
         return (
             f"From {self.report.rows_used:,} of the {len(frame):,} rows of {file.name}, the model "
-            f"predicts {target} "
-            f"with a held-out R² of {self.report.held_out_r2:.3f}; the Report tab has the details."
+            f"predicts {target} with a held-out R² of {self.report.held_out_r2:.3f}; the Report "
+            "tab has the details."
         )
 
     def still(self) -> bytes:
@@ -99,7 +95,8 @@ class TableLab(Panel):
 
     def _read_afresh(self, file: Path, _changed_at: int, **reading: Any) -> Any:
         with self.paused():  # If the read fails, the last file's columns must not stay on offer.
-            self.controls["target"].options = self.controls["features"].options = ()
+            self.controls["target"].options = ()
+            self.controls["features"].offer([])
         self._offered_for = ()
         return self._tables.read_table(file, **reading)
 
@@ -114,9 +111,9 @@ class TableLab(Panel):
                 target.value = usual or (targets[-1] if targets else None)
             usual_features = tuple(name for name in self._usable if name != target.value)
             if self._offered_for != (file, reading, target.value):
-                features.options = [(str(name), name) for name in frame if name != target.value]
+                names = [name for name in frame if name != target.value]
                 start = AMES_FEATURES if self._bundled(file) and target.value == "price_usd" else ()
-                features.value = start or usual_features
+                features.offer(names if len(names) <= MOST_TICKS else [], start or usual_features)
         self._offered_for = (file, reading, target.value)
         return target.value, None if features.value == usual_features else list(features.value)
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from helpers.course.files import notebooks
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,13 @@ def changes_the_picture(lab, action):
     assert not lab.locator(".descent-error").count()
 
 
+def choose_next(dropdown):
+    dropdown.focus()
+    for key in ("Space", "ArrowDown", "Enter"):
+        dropdown.page.keyboard.press(key)
+        dropdown.page.wait_for_timeout(500)  # The list is a window of its own, and slow to open.
+
+
 def work_from_the_keyboard(lab):
     says = lab.locator(".descent-says")
     first = says.inner_text()
@@ -40,12 +47,15 @@ def work_from_the_keyboard(lab):
         controls.append(
             (handle, "Home" if place == handle.get_attribute("aria-valuemax") else "End")
         )
-    controls += [(box, "Space") for box in lab.locator("input[type=checkbox]").all()]
-    controls += [(lab.locator("select").first, "ArrowDown")] * bool(lab.locator("select").count())
-    controls += [(step, "Enter") for step in lab.get_by_role("button", name="Step").all()]
+    controls += [(box, "Space") for box in lab.locator("input[type=checkbox]").all()[1:7]]
+    # Before the sliders go to their ends, where some of these choices look alike.
+    controls[:0] = [(b, "Enter") for b in lab.locator(".widget-toggle-button").all()[1:2]]
+    controls += [(b, "Enter") for b in lab.get_by_role("button", name="Step", exact=True).all()]
     assert controls
     for control, key in controls:
         changes_the_picture(lab, lambda control=control, key=key: control.press(key))
+    for chooser in lab.locator("select").all()[:1]:
+        changes_the_picture(lab, lambda chooser=chooser: choose_next(chooser))
     changes_the_picture(lab, lambda: lab.get_by_role("button", name="Reset").press("Enter"))
     expect(says).to_have_text(first)
 

@@ -90,11 +90,13 @@ def test_an_error_shows_in_the_lab_and_is_raised():
 
 def test_making_a_lab_fifty_times_frees_the_old_ones():
     kept, figures, counts = [], [], []
+    gc.freeze()  # Spare each collection a search through all that earlier tests have loaded.
     for _ in range(50):
         kept.append(labs.stopping_lab())  # As IPython's Out[] keeps them.
         figures.append(weakref.ref(kept[-1]._blitter.canvas.figure))
         counts.append(len(widgets.widget._instances))
     gc.collect()
+    gc.unfreeze()
     assert sum(figure() is not None for figure in figures) == KEPT_PER_CELL
     assert counts[-1] == counts[KEPT_PER_CELL]
 

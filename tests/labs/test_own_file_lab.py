@@ -17,11 +17,12 @@ def test_a_dropped_file_is_found_and_fitted(tmp_path, monkeypatch):
     lab = labs.table_lab()
     (tmp_path / "Mine.CSV").write_text(f"size;<b>age;$cost_$\n{ROWS}")
     press(lab, "Look for files")
-    assert "30 rows of Mine.CSV" in lab.sentence
+    assert "30 of the 30 rows of Mine.CSV" in lab.sentence
     assert lab.report.model.coef == pytest.approx([2, 0], abs=1e-6)
     assert "<b>age" not in lab.details.value
 
-    lab.set(features=("size",))
+    lab.controls["features"].children[1].value = False
+    assert lab.report.feature_names == ["size"]
     code = html.unescape(re.findall("<code>(fit_table.*?)</code>", lab.details.value)[-1])
     assert repr(eval(code, {"fit_table": h.fit_table})) == repr(lab.report)
     press(lab, "Reset")
