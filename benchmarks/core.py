@@ -107,6 +107,7 @@ def main() -> None:
             ours, theirs = partial(normal_equation, X, y), partial(peer.fit, X, y)
             row(f"`normal_equation`, {n:,} × {d}", ours, name, theirs, target)
 
+    pytorch_loop(*data(64, 3), "SGD")  # Its first optimiser spends seconds on imports.
     for n, d in [(10**5, 20), (2930, 3)]:
         X, y = data(n, d)
         batches = partial(epochs, X, y, batch_size=32, max_epochs=2)

@@ -53,9 +53,7 @@ def choice_slider(label: str, value: Any, options: Sequence[Any], width: int = 3
 def one_of(label: str, options: Any) -> Any:
     """A row of buttons. JupyterLab takes the arrow keys away from a dropdown, but not Enter."""
     style = {"description_width": "initial", "button_width": "auto"}
-    buttons = widgets.ToggleButtons(options=options, description=label, style=style)
-    buttons.layout.flex_flow = "row nowrap"
-    return buttons
+    return widgets.ToggleButtons(options=options, description=label, style=style)
 
 
 def dropdown(label: str, options: Any, width: int = 260) -> Any:
