@@ -44,6 +44,12 @@ class Bowl:
         return 2 * self.A.T @ self.A
 
     @cached_property
+    def axes(self) -> tuple[Array, Array]:
+        """The curvature along each axis, steepest first, and each axis as a direction in b."""
+        directions, sizes, _ = np.linalg.svd(self.A, full_matrices=False)
+        return 2 * sizes**2, directions
+
+    @cached_property
     def steepest(self) -> float:
         """The largest curvature in any direction: the Hessian's largest eigenvalue."""
         return float(np.linalg.eigvalsh(self.hessian)[-1])

@@ -18,6 +18,7 @@ from .run import Run, Status
 from .schedules import Schedule, rates
 from .stopping import History, Rule, converged
 
+DEFAULT_CAP = 100_000
 BLOW_UP = 1e12  # A loss this many times its starting size has shown that it diverges.
 
 
@@ -84,7 +85,7 @@ def gradient_descent(
     X, y = inputs.dataset(X, y)
     learning_rate = inputs.positive(learning_rate, "learning_rate")
     if max_epochs is None:
-        max_epochs = 100_000 if batch_size is None else 100
+        max_epochs = DEFAULT_CAP if batch_size is None else 100
     max_epochs = inputs.count(max_epochs, "max_epochs", least=0)
     inputs.function_or_none(stop, "stop", "loss_change_below(0.01)")
     inputs.function_or_none(schedule, "schedule", "inverse_decay(0.1)")

@@ -10,6 +10,7 @@ from .curvature import round_down
 from .inputs import Array
 from .model import Model
 from .optimizers import Optimizer
+from .phrases import counted
 from .schedules import Schedule
 
 Status = Literal["diverged", "converged", "stopped", "max_epochs"]
@@ -73,7 +74,7 @@ class Run:
         return f"{rate} is too large"
 
     def __repr__(self) -> str:
-        epochs = f"{self.epochs:,} epoch{'' if self.epochs == 1 else 's'}"
+        epochs = counted(self.epochs, "epoch")
         if self.status == "diverged":
             return f"<Run: diverged, shown for {epochs}; {self._why_diverged()}>"
         loss = f"loss {_short(self.losses[-1])}"

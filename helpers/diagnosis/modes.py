@@ -12,8 +12,8 @@ NEVER = 10**15
 
 def modes(bowl: Bowl, beta: Array) -> tuple[Array, Array]:
     """The curvature along each axis of the bowl, and the excess loss that β has along it."""
-    directions, sizes, _ = np.linalg.svd(bowl.A, full_matrices=False)
-    return 2 * sizes**2, (directions.T @ (bowl.A @ beta - bowl.b)) ** 2
+    curvatures, directions = bowl.axes
+    return curvatures, (directions.T @ (bowl.A @ beta - bowl.b)) ** 2
 
 
 def epochs_needed(bowl: Bowl, beta: Array, rate: float) -> int:

@@ -8,15 +8,14 @@ import numpy as np
 
 from ..bowl import Bowl
 from ..curvature import round_down
-from ..descent import gradient_descent
+from ..descent import DEFAULT_CAP, gradient_descent
 from ..optimizers import Adam
+from ..phrases import counted
 from ..reduction import bowl_of
 from ..run import Run
 from ..scaling import standardise
 from ..schedules import inverse_decay
-from .modes import epochs_needed, modes
-
-PATIENCE = 100_000  # The default cap: more epochs than this is no remedy.
+from .modes import epochs_needed
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,9 @@ def plain_remedy(run: Run) -> Remedy:
         and (as_is := epochs_needed(run.bowl, 0 * run.path[0], run.learning_rate)) <= epochs
     ):
         verb, rate, epochs = "Keep", run.learning_rate, as_is
-    if epochs <= PATIENCE:
-        advice = f"{verb} learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}."
+    if epochs <= DEFAULT_CAP:
+        advice = f"{verb} learning_rate={rate:g}{plain}, {cap}: "
+        advice += f"it converges in {counted(epochs, 'epoch')}."
         if epochs > 1000 and run.bowl.condition_number < np.inf:
             _, sooner = _good_rate(bowl_of(standardise(run.X)[0], run.y))
             if sooner * 10 < epochs:
@@ -50,10 +50,10 @@ def plain_remedy(run: Run) -> Remedy:
         listed = ", ".join(map(str, constant))
         return Remedy(f"Remove the constant column(s) {listed}, then standardise X and run again.")
     rate, epochs = _good_rate(bowl_of(standardise(run.X)[0], run.y))
-    if epochs <= PATIENCE:
+    if epochs <= DEFAULT_CAP:
         return Remedy(
             f"No rate is quick enough in these units. Standardise X, then use "
-            f"learning_rate={rate:g}{plain}, {cap}: it converges in {_epochs(epochs)}.",
+            f"learning_rate={rate:g}{plain}, {cap}: it converges in {counted(epochs, 'epoch')}.",
             {"learning_rate": rate},
             standardise=True,
         )
@@ -69,23 +69,22 @@ def tried_remedy(run: Run, kind: str) -> Remedy:
     goal = float(np.median(excess[-max(1, run.epochs // 4) :])) / 4
     if kind in ("diverging", "nowhere near"):
         goal = min(goal, excess[0] / 100)
+    epochs = max(run.epochs, 20)
     kept = {
         "learning_rate": run.learning_rate,
-        "max_epochs": max(run.epochs, 20),
+        "max_epochs": epochs,
         "start": run.path[0],
         "optimizer": run.optimizer,
         "batch_size": run.batch_size,
         "seed": run.seed,
         "schedule": run.schedule,
     }
-    for words, changes in _candidates(run, kind, max(run.epochs, 20)):
+    for words, changes in _candidates(run, kind, epochs):
         settings: dict[str, Any] = kept | changes
         trial = gradient_descent(run.X, run.y, **settings)
         if trial.status == "converged" or (trial.status != "diverged" and trial.excess[-1] <= goal):
-            result = (
-                f"in a trial, {_epochs(trial.epochs)} brought the loss to {trial.losses[-1]:.5g}"
-            )
-            return Remedy(f"{words}: {result}.", settings)
+            result = f"{counted(trial.epochs, 'epoch')} brought the loss to {trial.losses[-1]:.5g}"
+            return Remedy(f"{words}: in a trial, {result}.", settings)
     return plain_remedy(run)
 
 
@@ -118,12 +117,8 @@ def _candidates(run: Run, kind: str, epochs: int) -> Iterator[tuple[str, dict[st
 
 def _good_rate(bowl: Bowl) -> tuple[float, int]:
     start = np.zeros_like(bowl.best)
-    curvatures, _ = modes(bowl, start)
+    curvatures, _ = bowl.axes
     # This rate shrinks the steepest and gentlest directions equally. Stay clear of the edge.
     rate = min(2 / (curvatures[0] + curvatures[-1]), 0.9 * bowl.stability_limit)
     rate = round_down(rate * (1 + 1e-9), 2)
     return rate, epochs_needed(bowl, start, rate)
-
-
-def _epochs(count: int) -> str:
-    return f"{count:,} epoch{'s' * (count != 1)}"

@@ -115,3 +115,9 @@ ADDS_THE_STEP = (
     "Your step goes uphill. Subtract learning rate × gradient, and check the gradient's own sign."
 )
 NO_RATE = "The learning rate is not used: multiply the gradient by it before subtracting."
+BROADCAST = (
+    "Shapes (n, 1) and (n,) have broadcast to (n, n), so every y is compared with every "
+    "prediction. Keep both flat."
+)
+INTERCEPT_SIGN = "c has the wrong sign in it: subtract m times the mean of x."
+INTERCEPT_SUMS = "c uses sums where it needs means: divide by n."

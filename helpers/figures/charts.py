@@ -59,12 +59,10 @@ def loss_curves(
     losses: Mapping[str, ArrayLike],
     *,
     title: str = "",
-    lowest: float | None = None,
     log: bool = True,
 ) -> Picture:
     """Loss against epoch for each of {label: losses}."""
-    level = None if lowest is None else ("lowest possible", lowest)
-    return curves(losses, title=title, ylabel="loss J", log="y" * log, level=level)
+    return curves(losses, title=title, ylabel="loss J", log="y" * log)
 
 
 def loss_panels(runs: Mapping[str, Run], *, title: str = "") -> Picture:

@@ -9,6 +9,7 @@ from ..descent import gradient_descent
 from ..figures import parts
 from ..figures.blitting import lab_figure
 from ..figures.style import RIVALS, course_style
+from ..phrases import counted
 from ..reduction import bowl_of
 from ..run import Run
 from ..scaling import standardise
@@ -59,7 +60,7 @@ def batch_size_lab() -> Lab:
             close.set_data(m[-CLOSE_UP_STEPS:], c[-CLOSE_UP_STEPS:])
             show_curve(excess, run.excess)
         steps = -(-len(y) // size)
-        opening = f"Batches of {size} make {steps} step{'s' * (steps != 1)} an epoch"
+        opening = f"Batches of {size} make {counted(steps, 'step')} an epoch"
         off = "; the path leaves the picture" if leaves(lines[0][0]) else ""
         if np.abs(noisy.path[-1] - bowl.best).max() > 1:
             off += "; it ends too far out for the close-up"

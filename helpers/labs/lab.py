@@ -14,6 +14,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from ..figures.blitting import Blitter
+from .controls import button
 
 KEPT_PER_CELL = 3
 
@@ -55,9 +56,7 @@ class Panel(widgets.VBox):
         self.says = widgets.HTML()
         self._defaults = {key: control.value for key, control in controls.items()}
         self._paused = False
-        reset = widgets.Button(description="Reset", layout={"width": "80px"})
-        reset.on_click(lambda _: self.reset())
-        bar = [*controls.values(), *extras, reset]
+        bar = [*controls.values(), *extras, button("Reset", self.reset)]
         bar = widgets.HBox(bar, layout={"flex_flow": "row wrap", "overflow": "visible"})
         style = widgets.HTML(STYLE, layout={"display": "none"})
         super().__init__([bar, self.image, self.says, style])

@@ -8,6 +8,7 @@ from ..diagnosis.modes import epochs_needed
 from ..figures import parts
 from ..figures.blitting import lab_figure
 from ..figures.style import CONTOUR, INK, course_style
+from ..phrases import counted
 from ..reduction import bowl_of
 from .controls import button, log_slider, slider
 from .lab import Lab
@@ -52,7 +53,7 @@ def scaling_lab() -> Lab:
             f"With z = (x {'+' if origin < -0.01 else '−'} {abs(origin):.1f}) / {unit:.3g} "
             f"the condition number is "
             f"{number(bowl.condition_number)}, so at half the stability limit (α = {rate:.3g}) "
-            f"descent reaches the same best line in {needed:,} epoch{'s' * (needed != 1)}{off}."
+            f"descent reaches the same best line in {counted(needed, 'epoch')}{off}."
         )
 
     controls = {  # Each slider has a stop exactly where its button sends it.

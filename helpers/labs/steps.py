@@ -7,6 +7,7 @@ from ..figures import parts
 from ..figures.blitting import lab_figure
 from ..figures.style import INK, PATH, RESIDUAL, course_style
 from ..optimizers import plain_step
+from ..phrases import counted
 from ..reduction import bowl_of
 from .controls import button, log_slider, slider
 from .lab import Lab
@@ -52,7 +53,7 @@ def step_lab(gradients: Gradients | None = None) -> Lab:
         step_button.disabled, undo_button.disabled = loss > 1e12, not rates
         off = ", off the picture" if leaves(dot) else ""
         return (
-            f"After {len(rates)} step{'s' * (len(rates) != 1)} the loss is {number(loss)}{off}; "
+            f"After {counted(len(rates), 'step')} the loss is {number(loss)}{off}; "
             f"the next step sets\nm ← {number(m)} − {rate:.3g} × ({number(dm)}) = {number(next_m)}"
             f" and c ← {number(c)} − {rate:.3g} × ({number(dc)}) = {number(next_c)}."
         ) + learner.show(np.array(path), rates, bowl.loss)

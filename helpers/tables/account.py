@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..phrases import counted, quoted
 from .features import Category, Date
-from .phrases import counted, quoted
 from .spelling import tidy_text
 
 if TYPE_CHECKING:

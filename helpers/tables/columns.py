@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..phrases import listed, quoted
 from .dates import holds_dates
 from .layout import distinct
-from .phrases import listed, quoted
 from .spelling import key, label_key, number
 from .tidy import Cells, holds_numbers, tidy
 

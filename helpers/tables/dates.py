@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs import Array
-from .phrases import quoted
+from ..phrases import quoted
 from .spelling import tidy_text
 from .tidy import Cells, holds_numbers
 

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..inputs import Array
+from ..phrases import listed, quoted
 from .dates import date_text, days
-from .phrases import listed, quoted
 from .spelling import SYMBOL, key, label_key, number, tidy_text
 from .tidy import Cells, by_mark, holds_numbers
 

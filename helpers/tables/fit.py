@@ -10,12 +10,12 @@ from ..bowl import Bowl
 from ..descent import gradient_descent
 from ..inputs import Array
 from ..model import Model
+from ..phrases import left_out, listed, quoted
 from ..reduction import bowl_of, polished_best
 from ..run import Run
 from ..scaling import Scaling, standardise
 from .columns import with_names
 from .features import Feature
-from .phrases import left_out, listed, quoted
 from .prepare import prepare
 from .read import read_table
 from .report import Report, Term

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from .. import inputs
 from ..inputs import Array
+from ..phrases import counted, left_out, listed, quoted
 from . import limits
 from .columns import Column, find, reasons_to_leave_out
 from .dates import days
 from .features import Date, Feature, category, design
-from .phrases import counted, left_out, listed, quoted
 from .spelling import number
 from .tidy import tidy
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..phrases import listed
 from . import limits
 from .layout import named
-from .phrases import listed
 from .text import read_text
 from .tidy import tidy
 from .totals import without_empty_rows, without_totals

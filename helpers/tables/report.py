@@ -11,11 +11,11 @@ import pandas as pd
 from ..inputs import Array
 from ..loss import mse
 from ..model import Model
+from ..phrases import quoted
 from ..run import Run
 from . import account
 from .columns import find, with_names
 from .features import Feature, design
-from .phrases import quoted
 from .read import read_table
 from .spelling import kind
 

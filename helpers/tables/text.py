@@ -11,9 +11,9 @@ import clevercsv
 import pandas as pd
 from charset_normalizer import from_bytes
 
+from ..phrases import counted, listed
 from . import limits
 from .layout import TOP_ROWS, Layout, Row, find_layout, has_values
-from .phrases import counted, listed
 from .spelling import MISSING_SPELLINGS
 from .tidy import OPEN_SEPARATORS, marks_shown
 from .totals import without_footer

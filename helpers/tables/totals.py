@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..phrases import counted
 from .layout import TOP_ROWS, Layout, Row, skipped
-from .phrases import counted
 from .spelling import key, kind
 from .tidy import holds_numbers
 

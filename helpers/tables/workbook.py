@@ -11,9 +11,9 @@ from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
+from ..phrases import listed, quoted
 from . import limits
 from .layout import TOP_ROWS, Layout, Row, find_layout
-from .phrases import listed, quoted
 from .spelling import key, number
 from .totals import without_footer
 

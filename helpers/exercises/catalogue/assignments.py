@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from ...inputs import Array
-from ..task import ADDS_THE_STEP, HALF, SUM_FOR_MEAN, Mistake, Random, ValueTask
+from ..task import (
+    ADDS_THE_STEP,
+    HALF,
+    INTERCEPT_SIGN,
+    INTERCEPT_SUMS,
+    SUM_FOR_MEAN,
+    Mistake,
+    Random,
+    ValueTask,
+)
 
 
 def assignment_data(student: object) -> dict[str, Array]:
@@ -117,9 +126,9 @@ TASKS = [
             Mistake(
                 "y.mean() - m",
                 "y.mean() + m",
-                "c has the wrong sign in it: subtract m times the mean of x.",
+                INTERCEPT_SIGN,
             ),
-            Mistake(".mean()", ".sum()", "c uses sums where it needs means: divide by n."),
+            Mistake(".mean()", ".sum()", INTERCEPT_SUMS),
         ],
     ),
     _assignment(

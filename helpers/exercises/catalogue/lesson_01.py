@@ -1,6 +1,7 @@
 """Lines and loss."""
 
 from ..task import (
+    BROADCAST,
     SUM_FOR_MEAN,
     TWICE_BY_N,
     FunctionTask,
@@ -127,8 +128,7 @@ TASKS: list[FunctionTask | ValueTask] = [
             Mistake(
                 "(y - ",
                 "(y[:, None] - ",
-                "Shapes (n, 1) and (n,) have broadcast to (n, n), so every y is compared with "
-                "every prediction. Keep both flat.",
+                BROADCAST,
             ),
             Mistake(
                 "** 2)",

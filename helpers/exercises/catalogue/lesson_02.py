@@ -1,7 +1,10 @@
 """The normal equation."""
 
 from ..task import (
+    BROADCAST,
     HALF,
+    INTERCEPT_SIGN,
+    INTERCEPT_SUMS,
     SUM_FOR_MEAN,
     TWICE_BY_N,
     UPHILL,
@@ -70,8 +73,7 @@ GRADIENTS = FunctionTask(
         Mistake(
             "= y - ",
             "= y[:, None] - ",
-            "Shapes (n, 1) and (n,) have broadcast to (n, n), so every y is compared with every "
-            "prediction. Keep both flat.",
+            BROADCAST,
         ),
         Mistake(
             "(x * residual)",
@@ -158,9 +160,9 @@ TASKS: list[FunctionTask | ValueTask] = [
             Mistake(
                 "np.mean(y) - m",
                 "np.mean(y) + m",
-                "c has the wrong sign in it: subtract m times the mean of x.",
+                INTERCEPT_SIGN,
             ),
-            Mistake("np.mean", "np.sum", "c uses sums where it needs means: divide by n."),
+            Mistake("np.mean", "np.sum", INTERCEPT_SUMS),
         ],
     ),
     FunctionTask(

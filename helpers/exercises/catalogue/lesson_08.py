@@ -1,8 +1,7 @@
 """Your own data."""
 
 from ..task import FunctionTask, Mistake, ValueTask, floats, numbers, points
-
-TARGETS = [(floats(1, 5, 6), floats(2, 2, 6))]
+from .lesson_01 import TARGETS
 
 TASKS: list[FunctionTask | ValueTask] = [
     FunctionTask(

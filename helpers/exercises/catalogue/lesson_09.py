@@ -2,8 +2,7 @@
 
 from ..task import ADDS_THE_STEP, FunctionTask, Mistake, ValueTask, design, floats, numbers, rate
 from .given import GIVEN
-
-X1, Y = floats([1, 1], [1, 2], [1, 3]), floats(3, 7, 8)
+from .lesson_07 import X1, Y
 
 TASKS: list[FunctionTask | ValueTask] = [
     ValueTask(

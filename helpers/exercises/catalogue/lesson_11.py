@@ -8,6 +8,7 @@ from autograd import grad
 
 from ..running import attempt
 from ..task import SUM_FOR_MEAN, FunctionTask, Mistake, ValueTask, floats, numbers, points
+from .lesson_01 import TARGETS
 
 
 def _differentiable(loss: Any) -> str:
@@ -98,7 +99,7 @@ TASKS: list[FunctionTask | ValueTask] = [
             "Charge `9 * residual` where it is positive and `-residual` elsewhere, then take "
             "`anp.mean`.",
         ],
-        examples=[(floats(1, 5, 6), floats(2, 2, 6))],
+        examples=TARGETS,
         draw=points,
         mistakes=[
             Mistake(

@@ -1,4 +1,4 @@
-"""Small pieces of English that messages and the report share."""
+"""Small pieces of English that messages, labs and reports share."""
 
 from collections.abc import Iterable, Sequence
 
